@@ -2,11 +2,21 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
 
 	"github.com/driftless-go/driftless/ecs"
 	"github.com/driftless-go/driftless/guard"
+	"github.com/driftless-go/driftless/loadbalancer"
 	"github.com/driftless-go/driftless/rds"
+	"github.com/driftless-go/driftless/securitygroup"
+	"github.com/driftless-go/driftless/traffic"
+	"github.com/driftless-go/driftless/vpc"
 )
 
 func main() { pulumi.Run(program) }
@@ -15,55 +25,82 @@ func program(ctx *pulumi.Context) error {
 	if err := guard.Install(ctx); err != nil {
 		return err
 	}
-	set, err := readSettings(ctx)
+	set, err := readSettings(config.New(ctx, ""))
 	if err != nil {
 		return err
 	}
-	net, err := newNetwork(ctx)
+	net, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: []string{"a", "b"}, NAT: vpc.NATIn("a")})
 	if err != nil {
 		return err
 	}
-	front, err := newFront(ctx, net, set)
-	if err != nil {
-		return err
-	}
-
-	db, err := rds.NewCluster(ctx, "data", &rds.ClusterArgs{
-		Engine:             rds.AuroraPostgreSQL("16"),
-		VpcID:              net.vpcID,
-		SubnetIDs:          net.data,
-		Instances:          map[string]rds.Member{"a": {Class: rds.Serverless}},
-		ServerlessCapacity: &rds.ServerlessCapacity{Min: 0.5, Max: 4},
-		DatabaseName:       "app",
-		Retiring:           set.retiring,
+	edge, err := loadbalancer.New(ctx, "edge", &loadbalancer.Args{
+		VpcID: net.ID, SubnetIDs: net.Public.SubnetIDs, Public: true, Clients: set.clients,
+		CertificateARN: pulumi.String(set.certificate), PlainHTTP: set.certificate == "",
 	})
 	if err != nil {
 		return err
 	}
-
+	db, err := rds.NewCluster(ctx, "data", &rds.ClusterArgs{
+		Engine: rds.AuroraPostgreSQL("16"), DatabaseName: "app", Retiring: set.retiring,
+		VpcID: net.ID, SubnetIDs: net.Isolated.SubnetIDs,
+		Instances:          map[string]rds.Member{"a": {Class: rds.Serverless}},
+		ServerlessCapacity: &rds.ServerlessCapacity{Min: 0.5, Max: 4},
+	})
+	if err != nil {
+		return err
+	}
 	cluster, err := ecs.NewCluster(ctx, "apps", nil)
 	if err != nil {
 		return err
 	}
-	credentials := ecs.SecretsManager(db.SecretARN)
-	api, err := ecs.NewService(ctx, "api", &ecs.ServiceArgs{
-		ClusterARN: cluster.Arn,
-		VpcID:      net.vpcID,
-		SubnetIDs:  net.app,
+	_, err = ecs.NewService(ctx, "api", &ecs.ServiceArgs{
+		ClusterARN: cluster.Arn, VpcID: net.ID, SubnetIDs: net.Private.SubnetIDs,
 		Containers: map[string]ecs.Container{"app": {
-			Image:   pulumi.String(set.image),
-			Port:    set.port,
-			Env:     pulumi.StringMap{"PGHOST": db.Endpoint, "PGDATABASE": pulumi.String("app")},
-			Secrets: map[string]ecs.Secret{"PGUSER": credentials.Key("username"), "PGPASSWORD": credentials.Key("password")},
+			Image: pulumi.String(set.image), Port: set.port,
+			Databases: map[string]ecs.Connection{"DB": {To: db}}, // opens the port, and sets DB_HOST and the rest
 		}},
 		Scale:        ecs.Autoscale(2, set.maxTasks),
-		LoadBalancer: &ecs.LoadBalancer{ListenerARN: front.listener.Arn, Group: front.group, Priority: 10, Paths: []string{"/*"}},
+		LoadBalancer: &ecs.LoadBalancer{Via: edge},
 	})
-	if err != nil {
-		return err
-	}
-
-	ctx.Export("host", front.balancer.DnsName)
+	ctx.Export("host", edge.DNSName)
 	ctx.Export("database", db.Endpoint)
-	return db.AllowFrom(api)
+	return err
+}
+
+type settings struct {
+	image, certificate string
+	port, maxTasks     int
+	clients            securitygroup.Peer // nil lets nobody in
+	retiring           bool
+}
+
+// readSettings reports every bad setting at once, before anything is made.
+func readSettings(cfg *config.Config) (set settings, err error) {
+	check := func(key string, problem error) {
+		if problem != nil && !errors.Is(problem, config.ErrMissingVar) {
+			err = errors.Join(err, fmt.Errorf("config %s: %w", key, problem))
+		}
+	}
+	set.image = cmp.Or(strings.TrimSpace(cfg.Get("image")), "public.ecr.aws/nginx/nginx:1.27")
+	set.certificate = strings.TrimSpace(cfg.Get("certificateArn"))
+	set.port, set.maxTasks = 80, 4
+	var blocks []string
+	check("port", cfg.TryObject("port", &set.port))
+	check("maxTasks", cfg.TryObject("maxTasks", &set.maxTasks))
+	check("allowFrom", cfg.TryObject("allowFrom", &blocks))
+	check("retiring", cfg.TryObject("retiring", &set.retiring))
+
+	check("port", traffic.TCP(set.port).Err())
+	if len(blocks) > 0 {
+		clients := traffic.CIDR(blocks...)
+		check("allowFrom", clients.Err())
+		set.clients = clients
+	}
+	if set.maxTasks < 2 {
+		check("maxTasks", fmt.Errorf("%d is below the 2 tasks that always run; give 2 or more", set.maxTasks))
+	}
+	if set.certificate != "" && !strings.HasPrefix(set.certificate, "arn:") {
+		check("certificateArn", fmt.Errorf("%q is not an ARN; give that of a certificate in ACM", set.certificate))
+	}
+	return set, err
 }

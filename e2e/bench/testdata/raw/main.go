@@ -21,10 +21,8 @@ import (
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		// The example begins with this look-up, which is no part of the library.
-		if _, err := aws.GetAvailabilityZones(ctx, &aws.GetAvailabilityZonesArgs{
-			Filters: []aws.GetAvailabilityZonesFilter{{Name: "zone-type", Values: []string{"availability-zone"}}},
-		}); err != nil {
+		// A program written by hand looks up its zones too.
+		if _, err := aws.GetAvailabilityZones(ctx, &aws.GetAvailabilityZonesArgs{}); err != nil {
 			return err
 		}
 		if err := replay.FromConfig(ctx, "resources"); err != nil {
