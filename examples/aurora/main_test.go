@@ -6,17 +6,24 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/driftless-go/driftless/stacktest"
+	"github.com/driftless-go/driftless/traffic"
 )
 
 func setting(key, value string) stacktest.Option {
 	return stacktest.Config(map[string]string{key: value})
 }
 
-func TestTheDatabaseIsProtectedAndOpenOnlyToTheApplication(t *testing.T) {
+// This fails when an edit to the program or to the stack's settings would replace, lose or expose something.
+func TestNothingDeployedIsLost(t *testing.T) {
+	stacktest.Snapshot(t, "testdata/stack.snapshot", program, stacktest.ConfigFile(t, "Pulumi.dev.yaml"))
+}
+
+func TestOnlyTheApplicationReachesTheDatabase(t *testing.T) {
 	stack := stacktest.Run(t, program)
 
-	assert.True(t, stack.Get("aws:rds/cluster:Cluster", "orders").Protect)
-	assert.Equal(t, []string{"orders-db-ingress-tcp-5432-group-app"}, stack.Names("aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule"))
+	stack.AssertReaches(t, "app", "orders", traffic.PostgreSQL)
+	stack.AssertCannotReach(t, stacktest.Internet, "orders", traffic.All)
+	stack.AssertCannotReach(t, "orders", stacktest.Internet, traffic.All)
 }
 
 func TestAddingAMemberTouchesNoOther(t *testing.T) {

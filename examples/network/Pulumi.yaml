@@ -1,6 +1,6 @@
 name: network
 runtime: go
-description: A VPC with route tables and security groups that converge
+description: A VPC with public and private subnets, and two security groups
 config:
   ports:
     type: string
@@ -12,3 +12,9 @@ config:
       type: string
     default: []
     description: The CIDR blocks of those clients. With none, the load balancer's group is closed
+  zones:
+    type: array
+    items:
+      type: string
+    default: [a, b]
+    description: The availability zones. Adding one touches no other

@@ -24,6 +24,12 @@ config:
     type: string
     default: ""
     description: A certificate in ACM. With one the load balancer speaks HTTPS, and without one HTTP
+  zones:
+    type: array
+    items:
+      type: string
+    default: [a, b]
+    description: The availability zones. The first has the NAT gateway
   retiring:
     type: boolean
     default: false

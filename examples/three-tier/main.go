@@ -29,7 +29,7 @@ func program(ctx *pulumi.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: []string{"a", "b"}, NAT: vpc.NATIn("a")})
+	net, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: set.zones, NAT: vpc.NATIn(set.zones[0])})
 	if err != nil {
 		return err
 	}
@@ -69,6 +69,7 @@ func program(ctx *pulumi.Context) error {
 
 type settings struct {
 	image, certificate string
+	zones              []string
 	port, maxTasks     int
 	clients            securitygroup.Peer // nil lets nobody in
 	retiring           bool
@@ -76,31 +77,26 @@ type settings struct {
 
 // readSettings reports every bad setting at once, before anything is made.
 func readSettings(cfg *config.Config) (set settings, err error) {
-	check := func(key string, problem error) {
-		if problem != nil && !errors.Is(problem, config.ErrMissingVar) {
-			err = errors.Join(err, fmt.Errorf("config %s: %w", key, problem))
+	check := func(key string, ok bool, problem any) {
+		if !ok {
+			err = errors.Join(err, fmt.Errorf("config %s: %v", key, problem))
 		}
 	}
+	set = settings{zones: []string{"a", "b"}, port: 80, maxTasks: 4}
 	set.image = cmp.Or(strings.TrimSpace(cfg.Get("image")), "public.ecr.aws/nginx/nginx:1.27")
 	set.certificate = strings.TrimSpace(cfg.Get("certificateArn"))
-	set.port, set.maxTasks = 80, 4
-	var blocks []string
-	check("port", cfg.TryObject("port", &set.port))
-	check("maxTasks", cfg.TryObject("maxTasks", &set.maxTasks))
-	check("allowFrom", cfg.TryObject("allowFrom", &blocks))
-	check("retiring", cfg.TryObject("retiring", &set.retiring))
 
-	check("port", traffic.TCP(set.port).Err())
+	check("certificateArn", set.certificate == "" || strings.HasPrefix(set.certificate, "arn:"), "give the ARN of a certificate in ACM")
+	check("zones", cfg.GetObject("zones", &set.zones) == nil && len(set.zones) >= 2, `give two or more, such as ["a", "b"]`)
+	check("port", cfg.GetObject("port", &set.port) == nil && set.port >= 1 && set.port <= 65535, "give a number from 1 to 65535")
+	check("maxTasks", cfg.GetObject("maxTasks", &set.maxTasks) == nil && set.maxTasks >= 2, "give 2 or more, as 2 tasks always run")
+	check("retiring", cfg.GetObject("retiring", &set.retiring) == nil, "give true or false")
+	var blocks []string
+	check("allowFrom", cfg.GetObject("allowFrom", &blocks) == nil, `give a list such as ["203.0.113.0/24"]`)
 	if len(blocks) > 0 {
 		clients := traffic.CIDR(blocks...)
-		check("allowFrom", clients.Err())
+		check("allowFrom", clients.Err() == nil, clients.Err())
 		set.clients = clients
-	}
-	if set.maxTasks < 2 {
-		check("maxTasks", fmt.Errorf("%d is below the 2 tasks that always run; give 2 or more", set.maxTasks))
-	}
-	if set.certificate != "" && !strings.HasPrefix(set.certificate, "arn:") {
-		check("certificateArn", fmt.Errorf("%q is not an ARN; give that of a certificate in ACM", set.certificate))
 	}
 	return set, err
 }

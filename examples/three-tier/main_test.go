@@ -48,7 +48,9 @@ func TestANewImageReplacesOnlyTheTaskDefinition(t *testing.T) {
 }
 
 func TestBadConfigIsNamed(t *testing.T) {
-	bad := map[string]string{"port": "http", "maxTasks": "1", "allowFrom": `["10.0.0.1/8"]`, "certificateArn": "example.com", "retiring": "maybe"}
+	bad := map[string]string{
+		"port": "http", "maxTasks": "1", "zones": "[]", "allowFrom": `["10.0.0.1/8"]`, "certificateArn": "example.com", "retiring": "maybe",
+	}
 	stack, err := stacktest.Try(t, program, stacktest.Config(bad))
 	for key := range bad {
 		assert.ErrorContains(t, err, "config "+key)
