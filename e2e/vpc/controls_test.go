@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/e2e/harness"
+	"github.com/driftless-go/driftless/e2e/internal/controls"
 	"github.com/driftless-go/driftless/e2e/proxy"
 )
 
@@ -17,16 +18,7 @@ func TestControlSubnetsNumberedInOrderCollideOnAThirdZone(t *testing.T) {
 	s := harness.New(t)
 	id := newByHand(s).vpc
 	numbered := func(zones ...string) pulumi.RunFunc {
-		return func(ctx *pulumi.Context) error {
-			for i, tier := range []string{"public", "private"} {
-				for j, zone := range zones {
-					must(ec2.NewSubnet(ctx, tier+"-"+zone, &ec2.SubnetArgs{
-						VpcId: pulumi.String(id), AvailabilityZone: pulumi.String(harness.Region + zone), CidrBlock: pulumi.Sprintf("10.0.%d.0/24", i*len(zones)+j),
-					}))
-				}
-			}
-			return nil
-		}
+		return func(ctx *pulumi.Context) error { return controls.NumberedSubnets(ctx, pulumi.String(id), zones) }
 	}
 	s.Up(numbered("a", "b"), unchecked)
 	s.TryUp(numbered("a", "b", "c")).WantError("InvalidSubnet.Conflict")

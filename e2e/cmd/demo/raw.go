@@ -7,16 +7,18 @@ import (
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/vpc"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/driftless-go/driftless/e2e/internal/controls"
 )
 
-// style is a way to open the load balancer's group to its clients with raw resources.
+// style is a way to write a part of the example with raw resources.
 type style struct {
 	name  string
-	write func(ctx *pulumi.Context, clients []string) error
+	write func(ctx *pulumi.Context, set settings) error
 }
 
-func (s style) program(clients []string) pulumi.RunFunc {
-	return func(ctx *pulumi.Context) error { return s.write(ctx, clients) }
+func (s style) program(set settings) pulumi.RunFunc {
+	return func(ctx *pulumi.Context) error { return s.write(ctx, set) }
 }
 
 var (
@@ -24,22 +26,22 @@ var (
 	https = pulumi.Int(443)
 )
 
-var inlineAndSeparate = style{"inline and separate rules", func(ctx *pulumi.Context, clients []string) error {
-	inline := ec2.SecurityGroupIngressArgs{Protocol: tcp, FromPort: https, ToPort: https, CidrBlocks: pulumi.ToStringArray(clients[:1])}
-	return groupWithRules(ctx, &ec2.SecurityGroupArgs{Ingress: ec2.SecurityGroupIngressArray{inline}}, clients[1:])
+var inlineAndSeparate = style{"inline and separate rules", func(ctx *pulumi.Context, set settings) error {
+	inline := ec2.SecurityGroupIngressArgs{Protocol: tcp, FromPort: https, ToPort: https, CidrBlocks: pulumi.ToStringArray(set.clients[:1])}
+	return groupWithRules(ctx, &ec2.SecurityGroupArgs{Ingress: ec2.SecurityGroupIngressArray{inline}}, set.clients[1:])
 }}
 
-var namedByIndex = style{"rules named by index", func(ctx *pulumi.Context, clients []string) error {
-	return groupWithRules(ctx, &ec2.SecurityGroupArgs{}, clients)
+var namedByIndex = style{"rules named by index", func(ctx *pulumi.Context, set settings) error {
+	return groupWithRules(ctx, &ec2.SecurityGroupArgs{}, set.clients)
 }}
 
-var oneRuleForAll = style{"one rule, many CIDRs", func(ctx *pulumi.Context, clients []string) error {
+var oneRuleForAll = style{"one rule, many CIDRs", func(ctx *pulumi.Context, set settings) error {
 	group, err := ec2.NewSecurityGroup(ctx, "lb", &ec2.SecurityGroupArgs{})
 	if err != nil {
 		return err
 	}
 	var v4, v6 pulumi.StringArray
-	for _, client := range clients {
+	for _, client := range set.clients {
 		if isIPv6(client) {
 			v6 = append(v6, pulumi.String(client))
 		} else {
@@ -51,6 +53,14 @@ var oneRuleForAll = style{"one rule, many CIDRs", func(ctx *pulumi.Context, clie
 		Protocol: tcp, FromPort: https, ToPort: https, CidrBlocks: v4, Ipv6CidrBlocks: v6,
 	})
 	return err
+}}
+
+var numberedByIndex = style{"subnets numbered by index", func(ctx *pulumi.Context, set settings) error {
+	network, err := ec2.NewVpc(ctx, "main", &ec2.VpcArgs{CidrBlock: pulumi.String("10.0.0.0/16")})
+	if err != nil {
+		return err
+	}
+	return controls.NumberedSubnets(ctx, network.ID(), set.zones)
 }}
 
 func groupWithRules(ctx *pulumi.Context, args *ec2.SecurityGroupArgs, clients []string) error {

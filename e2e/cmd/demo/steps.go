@@ -14,48 +14,65 @@ const (
 	lab, labInFull       = "2001:db8::/32", "2001:0DB8:0000::/32"
 )
 
-// edits are made one after another to the example's list of clients. Each is also
-// made to raw resources, written in a common style that it trips up.
+// settings is the part of the example's configuration that the demo edits.
+type settings struct{ clients, zones []string }
+
+func (s settings) config() harness.Config {
+	return harness.Config{"allowFrom": s.clients, "zones": s.zones}
+}
+
+var twoZones, threeZones = []string{"a", "b"}, []string{"a", "b", "c"}
+
+// edits are made one after another to the example's settings, which start as those of the first.
+// Each is also made to raw resources, written in a common style that it trips up.
 var edits = []struct {
 	name    string
 	refresh bool
-	clients []string
+	to      settings
 	raw     style
 }{
-	{"Refresh, then up", true, []string{office, vpn, lab}, inlineAndSeparate},
-	{"Reorder the clients", false, []string{vpn, office, lab}, namedByIndex},
-	{"Add a client", false, []string{partner, vpn, office, lab}, oneRuleForAll},
-	{"Remove a client", false, []string{partner, office, lab}, oneRuleForAll},
-	{"Respell an IPv6 block", false, []string{partner, office, labInFull}, namedByIndex},
+	{"Refresh, then up", true, settings{[]string{office, vpn, lab}, twoZones}, inlineAndSeparate},
+	{"Reorder the clients", false, settings{[]string{vpn, office, lab}, twoZones}, namedByIndex},
+	{"Add a client", false, settings{[]string{partner, vpn, office, lab}, twoZones}, oneRuleForAll},
+	{"Remove a client", false, settings{[]string{partner, office, lab}, twoZones}, oneRuleForAll},
+	{"Respell an IPv6 block", false, settings{[]string{partner, office, labInFull}, twoZones}, namedByIndex},
+	{"Add a zone", false, settings{[]string{partner, office, labInFull}, threeZones}, numberedByIndex},
 }
 
-type row struct{ step, library, raw, style string }
+// A step is one line of a table.
+type step struct{ name, outcome string }
 
-// run carries out the steps. A fault in the library's steps fails t.
-func run(t harness.T, progress func(format string, args ...any)) []row {
-	library, raw := harness.New(t), harness.New(t, harness.ReportOnly())
-	clients := edits[0].clients
-	rows := []row{{step: "Deploy", library: outcome(library.UpExample(example, harness.Config{"allowFrom": clients}))}}
-
+// withLibrary deploys the example, makes the edits and destroys it. A fault fails t.
+func withLibrary(t harness.T, progress func(format string, args ...any)) []step {
+	s := harness.New(t)
+	steps := []step{{"Deploy", outcome(s.UpExample(example, edits[0].to.config()))}}
 	for _, edit := range edits {
-		progress("  %s", edit.name)
-		raw.Up(edit.raw.program(clients))
+		progress("  network: %s", edit.name)
 		if edit.refresh {
-			library.Refresh().WantNothing()
-			raw.Refresh()
+			s.Refresh().WantNothing()
 		}
-		clients = edit.clients
-		rows = append(rows, row{
-			step:    edit.name,
-			library: outcome(library.UpExample(example, harness.Config{"allowFrom": clients})),
-			raw:     outcome(raw.TryUp(edit.raw.program(clients))),
-			style:   edit.raw.name,
-		})
-		// Each raw step starts afresh, clear of the damage that the last one did.
-		raw.Destroy(harness.Flags("--refresh"))
+		steps = append(steps, step{edit.name, outcome(s.UpExample(example, edit.to.config()))})
 	}
-	return append(rows, row{step: "Destroy", library: outcome(library.Destroy())})
+	return append(steps, step{"Destroy", outcome(s.Destroy())})
 }
+
+// withRawResources makes the edits to raw resources. It returns the outcome of each, and its style, by the edit's name.
+func withRawResources(t harness.T) map[string]rawOutcome {
+	s, before := harness.New(t, harness.ReportOnly()), edits[0].to
+	outcomes := map[string]rawOutcome{}
+	for _, edit := range edits {
+		s.Up(edit.raw.program(before), harness.NoPreview(), harness.Skip(harness.Converged)) // This only sets the scene.
+		if edit.refresh {
+			s.Refresh()
+		}
+		outcomes[edit.name], before = rawOutcome{outcome(s.TryUp(edit.raw.program(edit.to))), edit.raw.name}, edit.to
+		// Each edit starts afresh, clear of the damage that the last one did.
+		s.Destroy(harness.Flags("--refresh"))
+	}
+	return outcomes
+}
+
+type rawOutcome struct{ outcome, style string }
 
 // outcome says in a few words what a step did.
 func outcome(r *harness.Result) string {
