@@ -7,35 +7,71 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/ecs"
-	"github.com/driftless-go/driftless/securitygroup"
+	"github.com/driftless-go/driftless/loadbalancer"
 	"github.com/driftless-go/driftless/stacktest"
+	"github.com/driftless-go/driftless/traffic"
+	"github.com/driftless-go/driftless/vpc"
 )
 
+// A web service behind a load balancer, which scales with its CPU.
 func ExampleNewService() {
 	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
-		cluster, err := ecs.NewCluster(ctx, "main", nil)
+		net, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: []string{"a", "b"}})
 		if err != nil {
 			return err
 		}
-		edge, err := securitygroup.New(ctx, "edge", &securitygroup.Args{VpcID: vpcID})
+		edge, err := loadbalancer.New(ctx, "edge", &loadbalancer.Args{
+			VpcID: net.ID, SubnetIDs: net.Public.SubnetIDs, Public: true, Clients: traffic.Anywhere,
+			CertificateARN: pulumi.String("arn:aws:acm:us-east-1:123456789012:certificate/shop"),
+		})
+		if err != nil {
+			return err
+		}
+		cluster, err := ecs.NewCluster(ctx, "apps", nil)
 		if err != nil {
 			return err
 		}
 		_, err = ecs.NewService(ctx, "api", &ecs.ServiceArgs{
-			ClusterARN:   cluster.Arn,
-			VpcID:        vpcID,
-			SubnetIDs:    pulumi.ToStringArray([]string{"subnet-a", "subnet-b"}),
+			ClusterARN: cluster.Arn, VpcID: net.ID, SubnetIDs: net.Private.SubnetIDs,
 			Containers:   map[string]ecs.Container{"app": {Image: pulumi.String("nginx:1.27"), Port: 80}},
-			Scale:        ecs.Autoscale(2, 10, ecs.CPUPercent(60), ecs.RequestsPerMinute(3000)),
-			LoadBalancer: &ecs.LoadBalancer{ListenerARN: listenerARN, Group: edge, Priority: 10, Hosts: []string{"api.example.com"}},
+			Scale:        ecs.Autoscale(2, 10, ecs.CPUPercent(60)),
+			LoadBalancer: &ecs.LoadBalancer{Via: edge},
 		})
 		return err
 	})
-	fmt.Println(stack.Names("aws:appautoscaling/policy:Policy"))
-	fmt.Println(stack.Names("aws:lb/listenerRule:ListenerRule"))
+	for _, connection := range stack.Exposed() {
+		fmt.Println(connection)
+	}
 	// Output:
-	// [api-cpu api-requests]
-	// [api-holder api-route]
+	// the internet -> ecs.Service "api" on tcp/443 through lb.LoadBalancer "edge"
+	// the internet -> lb.LoadBalancer "edge" on tcp/80,tcp/443
+}
+
+func ExampleNewCluster() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		_, err := ecs.NewCluster(ctx, "apps", nil)
+		return err
+	})
+	fmt.Println(stack.Get("aws:ecs/clusterCapacityProviders:ClusterCapacityProviders", "apps").Input("capacityProviders"))
+	// Output: [FARGATE FARGATE_SPOT]
+}
+
+// Others in the VPC find this service at users.shop.internal.
+func ExampleNewNamespace() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		internal, err := ecs.NewNamespace(ctx, "internal", &ecs.NamespaceArgs{VpcID: vpcID, Domain: "shop.internal"})
+		if err != nil {
+			return err
+		}
+		_, err = ecs.NewService(ctx, "users", &ecs.ServiceArgs{
+			ClusterARN: clusterARN, VpcID: vpcID, SubnetIDs: pulumi.ToStringArray([]string{"subnet-a"}),
+			Containers: map[string]ecs.Container{"app": {Image: pulumi.String("example/users:3"), Port: 8080}},
+			Discovery:  &ecs.Discovery{Namespace: internal, Name: "users"},
+		})
+		return err
+	})
+	fmt.Println(stack.Names("aws:servicediscovery/service:Service"))
+	// Output: [users-users.shop.internal]
 }
 
 // A worker on Spot that migrates its database first, with the password from a JSON secret.

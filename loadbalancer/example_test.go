@@ -11,7 +11,27 @@ import (
 	"github.com/driftless-go/driftless/traffic"
 )
 
-func Example() {
+// A public load balancer, with a certificate and DNS records for its name. Services add their own routes.
+func ExampleNew() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		_, err := loadbalancer.New(ctx, "edge", &loadbalancer.Args{
+			VpcID:     pulumi.String("vpc-0123456789abcdef0"),
+			SubnetIDs: pulumi.ToStringArray([]string{"subnet-0a", "subnet-0b"}),
+			Public:    true,
+			Clients:   traffic.Anywhere,
+			Domain:    &loadbalancer.Domain{ZoneID: pulumi.String("Z0123456789ABCDEFGHIJ"), Names: []string{"shop.example.com"}},
+		})
+		return err
+	})
+	fmt.Println(stack.Names("aws:lb/listener:Listener"))
+	fmt.Println(stack.Names("aws:route53/record:Record"))
+	// Output:
+	// [edge-http edge-https]
+	// [edge-A-shop.example.com edge-validation-shop.example.com]
+}
+
+// A new route is one new rule, and renumbers no other.
+func ExampleNew_addingARoute() {
 	with := func(routes ...loadbalancer.Route) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) error {
 			_, err := loadbalancer.New(ctx, "edge", &loadbalancer.Args{

@@ -12,7 +12,7 @@ import (
 	"github.com/driftless-go/driftless/traffic"
 )
 
-func Example() {
+func ExampleNew() {
 	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
 		in := []networkacl.Rule{
 			{Priority: 10, Action: networkacl.Deny, Ports: traffic.All, Peer: traffic.CIDR("203.0.113.0/24")},

@@ -54,6 +54,27 @@ func ExampleNewInstance() {
 	// Output: [billing billing-replica-reports]
 }
 
+func ExampleNewProxy() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		db, err := rds.NewInstance(ctx, "orders", &rds.InstanceArgs{
+			Engine:    rds.PostgreSQL("17"),
+			Class:     "db.t4g.micro",
+			VpcID:     pulumi.String("vpc-0123456789abcdef0"),
+			SubnetIDs: pulumi.ToStringArray([]string{"subnet-0a", "subnet-0b"}),
+		})
+		if err != nil {
+			return err
+		}
+		_, err = rds.NewProxy(ctx, "pool", &rds.ProxyArgs{Database: db})
+		return err
+	})
+	fmt.Println(stack.Get("aws:rds/proxy:Proxy", "pool").Input("engineFamily"))
+	fmt.Println(stack.Names("aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule"))
+	// Output:
+	// POSTGRESQL
+	// [orders-db-ingress-tcp-5432-proxy-pool]
+}
+
 // An edit that would replace the database stops, and says why.
 func Example_refusedEdit() {
 	program := func(username string) pulumi.RunFunc {

@@ -11,7 +11,21 @@ import (
 	"github.com/driftless-go/driftless/traffic"
 )
 
-func Example() {
+func ExampleNew() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		_, err := routetable.New(ctx, "public", &routetable.Args{
+			VpcID:   pulumi.String("vpc-0123456789abcdef0"),
+			Routes:  []routetable.Route{{To: traffic.Anywhere, Via: routetable.InternetGateway(pulumi.String("igw-01"))}},
+			Subnets: pulumi.StringMap{"public-a": pulumi.String("subnet-0a")},
+		})
+		return err
+	})
+	fmt.Println(stack.Names("aws:ec2/route:Route"))
+	// Output: [public-route-.._0 public-route-0.0.0.0_0]
+}
+
+// A route changes its target in place, so traffic keeps flowing.
+func ExampleNew_changingATarget() {
 	via := func(target routetable.Target) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) error {
 			_, err := routetable.New(ctx, "private", &routetable.Args{

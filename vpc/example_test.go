@@ -10,8 +10,20 @@ import (
 	"github.com/driftless-go/driftless/vpc"
 )
 
+func ExampleNew() {
+	stack := stacktest.Run(new(testing.T), func(ctx *pulumi.Context) error {
+		_, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: []string{"a", "b"}})
+		return err
+	})
+	fmt.Println(stack.Names("aws:ec2/subnet:Subnet"))
+	fmt.Println(stack.Names("aws:ec2/natGateway:NatGateway"))
+	// Output:
+	// [main-isolated-a main-isolated-b main-private-a main-private-b main-public-a main-public-b]
+	// [main-nat-a main-nat-b]
+}
+
 // A third zone brings its own subnets, and moves no other.
-func Example() {
+func ExampleNew_addingAZone() {
 	in := func(zones ...string) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) error {
 			_, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: zones})
