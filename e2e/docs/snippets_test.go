@@ -1,4 +1,4 @@
-// Package docs_test compiles the Go in the manual and follows its links.
+// Package docs_test compiles the Go in the manual, follows its links, and runs the README and the recipes.
 package docs_test
 
 import (
@@ -6,15 +6,19 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/driftless-go/driftless/e2e/internal/markdown"
 )
 
 // preamble is what a snippet may use without declaring it.
@@ -69,8 +73,6 @@ var (
 )
 `
 
-var goBlock = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
-
 // pages returns the text of every Markdown file in the project, by path.
 func pages(t *testing.T) map[string]string {
 	t.Helper()
@@ -97,37 +99,63 @@ func source(code, position string) string {
 	return preamble + "func _() error {" + code + "return nil\n}\n"
 }
 
+// usesVPC matches a snippet in which the name vpc is the package. In others it is a raw VPC.
+var usesVPC = regexp.MustCompile(`vpc\.(New\(|VPC\b)`)
+
+// part returns the files of a package that holds a snippet, which is a part of a program.
+func part(code, position string) (snippet, declared string) {
+	snippet, declared = source(code, position), variables
+	if usesVPC.MatchString(code) {
+		snippet = strings.Replace(snippet, "import (", `import ("github.com/driftless-go/driftless/vpc"`, 1)
+		declared = strings.Replace(declared, "\tvpc ", "\t_ ", 1)
+	}
+	if strings.Contains(code, "func program(") {
+		declared = strings.Replace(declared, "\tprogram,", "\t_,", 1)
+	}
+	return snippet, declared
+}
+
+var packageClause = regexp.MustCompile(`(?m)^package `)
+
+// The whole files of a page are compiled together, with nothing added and no error excused.
 func TestSnippetsCompile(t *testing.T) {
 	dir, err := filepath.Abs("snippets")
 	require.NoError(t, err)
-	files, count := map[string][]byte{}, 0
-	var patterns []string
+	files, fileCounts, isWhole := map[string][]byte{}, map[string]int{}, map[string]bool{}
+	add := func(pkg, text string) {
+		fileCounts[pkg]++
+		files[filepath.Join(pkg, fmt.Sprintf("f%d.go", fileCounts[pkg]))] = []byte(text)
+	}
 	for path, text := range pages(t) {
-		for _, at := range goBlock.FindAllStringSubmatchIndex(text, -1) {
-			count++
-			pkg := filepath.Join(dir, fmt.Sprint("s", count))
-			position := fmt.Sprintf("%s:%d", filepath.Base(path), strings.Count(text[:at[2]], "\n")+1)
-			files[filepath.Join(pkg, "snippet.go")] = []byte(source(text[at[2]:at[3]], position))
-			files[filepath.Join(pkg, "variables.go")] = []byte(variables)
-			// The name vpc is the package in a snippet that makes one with it, and otherwise a raw VPC.
-			if strings.Contains(text[at[2]:at[3]], "vpc.New(") {
-				snippet := filepath.Join(pkg, "snippet.go")
-				files[snippet] = []byte(strings.Replace(string(files[snippet]), "import (", `import ("github.com/driftless-go/driftless/vpc"`, 1))
-				files[filepath.Join(pkg, "variables.go")] = []byte(strings.Replace(variables, "\tvpc ", "\t_ ", 1))
+		whole := filepath.Join(dir, fmt.Sprint("whole", len(files)))
+		isWhole[whole] = true
+		blocks, _ := markdown.Blocks(text)
+		for _, block := range blocks {
+			position := fmt.Sprintf("%s:%d", filepath.Base(path), block.Line)
+			switch {
+			case block.Language != "go":
+			case packageClause.MatchString(block.Code):
+				add(whole, "//line "+position+"\n"+block.Code)
+			default:
+				pkg := filepath.Join(dir, fmt.Sprint("part", len(files)))
+				snippet, declared := part(block.Code, position)
+				add(pkg, snippet)
+				add(pkg, declared)
 			}
-			patterns = append(patterns, pkg)
 		}
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedTypes | packages.NeedSyntax | packages.NeedImports, Overlay: files}, patterns...)
+	config := &packages.Config{Mode: packages.NeedFiles | packages.NeedTypes | packages.NeedSyntax | packages.NeedImports, Overlay: files}
+	loaded, err := packages.Load(config, slices.Collect(maps.Keys(fileCounts))...)
 	require.NoError(t, err)
-	require.Len(t, loaded, count)
+	require.Len(t, loaded, len(fileCounts))
 	for _, pkg := range loaded {
-		require.Len(t, pkg.Syntax, 2, "%v", pkg.Errors)
+		require.NotEmpty(t, pkg.Syntax, "%v", pkg.Errors)
+		require.Len(t, pkg.Syntax, fileCounts[pkg.Dir], "%v", pkg.Errors)
 		for _, e := range pkg.Errors {
 			assert.NotEqual(t, packages.ParseError, e.Kind, e.Error())
 		}
 		for _, e := range pkg.TypeErrors {
-			if !unused(e) {
+			if isWhole[pkg.Dir] || !unused(e) {
 				t.Error(e)
 			}
 		}
@@ -146,7 +174,8 @@ var (
 func TestLinksLeadSomewhere(t *testing.T) {
 	all := pages(t)
 	for path, text := range all {
-		for _, match := range link.FindAllStringSubmatch(goBlock.ReplaceAllString(text, ""), -1) {
+		_, prose := markdown.Blocks(text)
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
 			target := path
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(path), match[1])
