@@ -180,8 +180,9 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(path), match[1])
 			}
-			_, err := os.Stat(target)
-			assert.NoError(t, err, path)
+			if info, err := os.Stat(target); assert.NoError(t, err, path) && info.IsDir() {
+				target = filepath.Join(target, "README.md") // A folder is shown with its README.
+			}
 			var anchors []string
 			for _, title := range heading.FindAllStringSubmatch(all[target], -1) {
 				anchors = append(anchors, strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
