@@ -60,23 +60,30 @@ func threeTier(image string) pulumi.RunFunc {
 	}
 }
 
-// BenchmarkEditAgainstPreview plans a new image both ways, in turn. Edit's time
-// includes running the first program; the preview has it deployed already.
+// BenchmarkEditAgainstPreview plans a new image in three ways, in turn. The preview and Stack.Edit
+// start from a deployed stack, and run one program. The function Edit deploys the first program too.
 func BenchmarkEditAgainstPreview(b *testing.B) {
 	before, after := threeTier("nginx:1.27"), threeTier("nginx:1.28")
-	s := harness.New(b, harness.ColdProviders(), quick)
+	s, deployed := harness.New(b, harness.ColdProviders(), quick), stacktest.Run(b, before)
 	resources := len(s.Up(before).Changes())
 
 	const editsPerPreview = 20
-	var previews, edits []time.Duration
+	ways := map[string]func() *stacktest.Plan{
+		"Stack.Edit": func() *stacktest.Plan { return deployed.Edit(b, after) },
+		"Edit":       func() *stacktest.Plan { return stacktest.Edit(b, before, after) },
+	}
+	var previews []time.Duration
+	edits := map[string][]time.Duration{}
 	for b.Loop() {
 		preview := s.Preview(after)
 		previews = append(previews, preview.Duration)
 		for range editsPerPreview {
-			start := time.Now()
-			plan := stacktest.Edit(b, before, after)
-			edits = append(edits, time.Since(start))
-			require.Equal(b, preview.Counts(), counts{Create: len(plan.Creates), Update: len(plan.Updates), Replace: len(plan.Replaces)})
+			for name, edit := range ways {
+				start := time.Now()
+				plan := edit()
+				edits[name] = append(edits[name], time.Since(start))
+				require.Equal(b, preview.Counts(), counts{Create: len(plan.Creates), Update: len(plan.Updates), Replace: len(plan.Replaces)})
+			}
 		}
 	}
 	median := func(times []time.Duration) float64 {
@@ -85,7 +92,17 @@ func BenchmarkEditAgainstPreview(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(resources), "resources")
-	b.ReportMetric(median(edits), "edit-ms")
 	b.ReportMetric(median(previews), "preview-ms")
-	b.ReportMetric(median(previews)/median(edits), "times-faster")
+	for name, times := range edits {
+		b.ReportMetric(median(times), name+"-ms")
+		b.ReportMetric(median(previews)/median(times), name+"-times-faster")
+	}
+}
+
+// BenchmarkEditOnMocks is the same edit without the engine, for profiles.
+func BenchmarkEditOnMocks(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		stacktest.Edit(b, threeTier("nginx:1.27"), threeTier("nginx:1.28"))
+	}
 }

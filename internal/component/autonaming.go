@@ -18,7 +18,7 @@ func deletesFirst(setting string) bool {
 		naming
 		Providers map[string]naming
 	}
-	if json.Unmarshal([]byte(setting), &config) != nil {
+	if setting == "" || json.Unmarshal([]byte(setting), &config) != nil {
 		return false
 	}
 	n := cmp.Or(config.Providers["aws"], config.naming)

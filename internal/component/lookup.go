@@ -3,11 +3,11 @@ package component
 import (
 	"path"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/driftless-go/driftless/internal/logical"
 	"github.com/driftless-go/driftless/internal/state"
 )
 
@@ -52,16 +52,34 @@ func (b *Base) region() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for inputs := range b.Run.Changed() {
-		if r, err := state.Decode[regional](inputs); self.Owns(inputs.URN) && (r.Region != "" || err != nil) {
-			return r.Region, err
+	for _, own := range self {
+		for _, inputs := range b.Run.Changed(logical.Name(own.Name())) {
+			if r, err := state.Decode[regional](inputs); self.Owns(inputs.URN) && (r.Region != "" || err != nil) {
+				return r.Region, err
+			}
 		}
 	}
-	deployed, err := state.Load(b.Run, func(s *state.State) *[]regional {
-		return new(slices.DeleteFunc(state.All[regional](s, s.Types()...), func(r regional) bool { return r.Region == "" || !state.Ours(r.URN) }))
-	})
+	deployed, err := state.Load(b.Run, loadRegions)
 	if err != nil {
 		return "", err
 	}
-	return state.Child(self, *deployed).Region, nil
+	for _, own := range self {
+		if r := state.Child(self, deployed.byName[logical.Name(own.Name())]); r.Exists() {
+			return r.Region, nil
+		}
+	}
+	return "", nil
+}
+
+// deployedRegions holds our resources that name their region, by logical name.
+type deployedRegions struct{ byName map[string][]regional }
+
+func loadRegions(s *state.State) *deployedRegions {
+	d := &deployedRegions{map[string][]regional{}}
+	for _, r := range state.All[regional](s, s.Types()...) {
+		if r.Region != "" && state.Ours(r.URN) {
+			d.byName[r.URN.Name()] = append(d.byName[r.URN.Name()], r)
+		}
+	}
+	return d
 }

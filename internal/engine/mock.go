@@ -12,13 +12,14 @@ import (
 // Run runs the program on info.Mocks, and returns its context. Unlike pulumi.RunErr, it takes no
 // settings from the environment, and returns the program's error even if a registration failed too.
 func (m *MockRun) Run(info pulumi.RunInfo, program pulumi.RunFunc) (_ *pulumi.Context, err error) {
-	m.mocks, info.Mocks = info.Mocks, m
-	if m.ctx, err = pulumi.NewContext(context.Background(), info); err != nil {
+	m.mocks, m.returned, info.Mocks = info.Mocks, make(chan struct{}), m
+	if m.ctx, err = pulumi.NewContext(context.WithValue(context.Background(), mockRunKey{}, m), info); err != nil {
 		return nil, err
 	}
 	defer m.disconnect()
 	var returned error
 	err = pulumi.RunWithContext(m.ctx, func(ctx *pulumi.Context) error {
+		defer close(m.returned)
 		if ctx.DryRun() {
 			returned = ctx.RegisterStackTransformation(mockUnknownSecret)
 		}
@@ -28,6 +29,14 @@ func (m *MockRun) Run(info pulumi.RunInfo, program pulumi.RunFunc) (_ *pulumi.Co
 		return returned
 	})
 	return m.ctx, cmp.Or(returned, err)
+}
+
+type mockRunKey struct{}
+
+// mockRunOf returns the MockRun that runs a program, or nil.
+func mockRunOf(ctx *pulumi.Context) *MockRun {
+	m, _ := ctx.Value(mockRunKey{}).(*MockRun)
+	return m
 }
 
 // MockAwait waits for an output, also one of a mocked run that has ended.

@@ -26,6 +26,8 @@ import (
 type MockRun struct {
 	mocks pulumi.MockResourceMonitor
 	ctx   *pulumi.Context
+	// returned is closed once the program's function has returned.
+	returned chan struct{}
 
 	mu   sync.Mutex
 	conn *grpc.ClientConn

@@ -13,7 +13,11 @@ import (
 func (r *Run) Returned() <-chan struct{} { return r.returned() }
 
 // watchReturn polls for the stack's outputs, which the SDK registers as soon as the function returns.
+// A [MockRun] calls the function itself, and so can tell without the millisecond that a sleep may take.
 func watchReturn(ctx *pulumi.Context) <-chan struct{} {
+	if m := mockRunOf(ctx); m != nil {
+		return m.returned
+	}
 	const shortest, longest = 20 * time.Microsecond, 20 * time.Millisecond
 	returned := make(chan struct{})
 	go func() {

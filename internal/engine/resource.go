@@ -33,12 +33,13 @@ func Protected(state *pulumi.ResourceState) bool {
 	return protect != nil && *protect
 }
 
-// DependingOn returns a resolved output whose users depend on the resources.
-func DependingOn(resources []pulumi.Resource) pulumi.AnyOutput {
-	// OutputWithDependencies reads its output without a lock, so it gets one that has resolved.
-	resolved, resolve, _ := pulumi.NewOutput() //nolint:staticcheck // It resolves at once, so no context need wait for it.
-	resolve("")
-	return pulumi.OutputWithDependencies(context.Background(), resolved, resources...).(pulumi.AnyOutput)
+// WithDependencies returns an output whose users also depend on the resources. The output must have
+// resolved, as the SDK reads it without a lock.
+func WithDependencies(resolved pulumi.StringOutput, resources []pulumi.Resource) pulumi.StringOutput {
+	if len(resources) == 0 {
+		return resolved
+	}
+	return pulumi.OutputWithDependencies(context.Background(), resolved, resources...).(pulumi.StringOutput)
 }
 
 // Outputs waits for a resource, and returns its outputs in the form that the state has them.

@@ -20,7 +20,10 @@ type Run struct {
 	supported func() error
 	// returned gives a channel that is closed once the program's function has returned.
 	returned func() <-chan struct{}
+	resolved pulumi.Output
 	values   sync.Map
+	// succeeded holds the resources that [Run.AwaitStep] need not look at again.
+	succeeded sync.Map
 }
 
 // runs holds each run weakly, so that a process that runs many programs does not keep them all.
@@ -48,6 +51,9 @@ func runOf(ctx *pulumi.Context) *Run {
 	if r == nil {
 		r = &Run{ctx: ctx, supported: sync.OnceValue(func() error { return checkCLI(ctx) })}
 		r.returned = sync.OnceValue(func() <-chan struct{} { return watchReturn(ctx) })
+		var resolve func(any)
+		r.resolved, resolve, _ = ctx.NewOutput()
+		resolve("")
 		runs[key] = weak.Make(r)
 		runtime.AddCleanup(r, forgetRun, key)
 	}
@@ -71,6 +77,9 @@ func checkCLI(ctx *pulumi.Context) error {
 
 // Context returns a context of the run.
 func (r *Run) Context() *pulumi.Context { return r.ctx }
+
+// Resolved returns an output that has resolved. The program does not end before what is derived from it has.
+func (r *Run) Resolved() pulumi.Output { return r.resolved }
 
 // Shared returns the one T of a run, starting from its zero value. T does its own locking.
 func Shared[T any](r *Run) *T {

@@ -2,8 +2,8 @@ package engine
 
 import (
 	"fmt"
-	"iter"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -16,6 +16,10 @@ type steps struct {
 	hooks []*pulumi.ResourceHook
 	err   error
 	tried sync.Map // pulumi.URN to *pulumi.ResourceHookArgs
+
+	mu sync.Mutex
+	// inputs holds the new inputs of the same resources, by logical name.
+	inputs map[string][]Stored
 }
 
 // Watch returns the option that lets this file's methods answer for a resource.
@@ -25,9 +29,13 @@ func (r *Run) Watch() (pulumi.ResourceOption, error) {
 	}
 	s := Shared[steps](r)
 	s.once.Do(func() {
-		s.hooks = make([]*pulumi.ResourceHook, 1)
+		s.hooks, s.inputs = make([]*pulumi.ResourceHook, 1), map[string][]Stored{}
 		s.hooks[0], s.err = r.ctx.RegisterResourceHook("driftless", func(args *pulumi.ResourceHookArgs) error {
+			urn := resource.URN(args.URN)
 			s.tried.Store(args.URN, args)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.inputs[urn.Name()] = append(s.inputs[urn.Name()], NewStored(urn, args.NewInputs))
 			return nil
 		}, &pulumi.ResourceHookOptions{OnDryRun: true})
 	})
@@ -59,24 +67,29 @@ func (r *Run) Updated(res pulumi.Resource) (_ Update, updated bool, err error) {
 	return Update{}, false, nil
 }
 
-// Changed yields the inputs of each watched resource that the engine has set out to create or update.
-func (r *Run) Changed() iter.Seq[Stored] {
-	return func(yield func(Stored) bool) {
-		for _, seen := range Shared[steps](r).tried.Range {
-			if args := seen.(*pulumi.ResourceHookArgs); !yield(NewStored(resource.URN(args.URN), args.NewInputs)) {
-				return
-			}
-		}
-	}
+// Changed returns the inputs of the watched resources with a logical name that the engine has set out
+// to create or update.
+func (r *Run) Changed(name string) []Stored {
+	s := Shared[steps](r)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.inputs[name])
 }
 
 // AwaitStep blocks until the engine is done with a resource. It returns an error if its step
 // failed, or was skipped because another did. Under --continue-on-error the SDK reports neither: it
 // only leaves outputs unknown, as it does for a new resource that --target leaves out.
 func (r *Run) AwaitStep(res pulumi.Resource) error {
+	if _, done := r.succeeded.Load(res); done {
+		return nil
+	}
 	result, err := Await(res.URN())
-	if err != nil || r.ctx.DryRun() || allKnown(res) {
+	if err != nil {
 		return err
+	}
+	if r.ctx.DryRun() || allKnown(res) {
+		r.succeeded.Store(res, nil)
+		return nil
 	}
 	urn, _ := result.Value.(pulumi.URN)
 	if _, tried := Shared[steps](r).tried.Load(urn); tried || !r.Registered(resource.URN(urn)) {
@@ -98,12 +111,23 @@ func (r *Run) LeftOut(res pulumi.Resource) bool {
 	return err == nil && !id.Known && !tried
 }
 
+// outputFields holds the indexes of the outputs of each resource's struct, by its type.
+var outputFields sync.Map
+
 func allKnown(res pulumi.Resource) bool {
-	for field, value := range reflect.Indirect(reflect.ValueOf(res)).Fields() {
-		if !field.IsExported() || field.Anonymous {
-			continue
+	value := reflect.Indirect(reflect.ValueOf(res))
+	indexes, listed := outputFields.Load(value.Type())
+	if !listed {
+		var found []int
+		for field := range value.Type().Fields() {
+			if field.IsExported() && !field.Anonymous && field.Type.Implements(reflect.TypeFor[pulumi.Output]()) {
+				found = append(found, field.Index[0])
+			}
 		}
-		if output, ok := reflect.TypeAssert[pulumi.Output](value); ok {
+		indexes, _ = outputFields.LoadOrStore(value.Type(), found)
+	}
+	for _, i := range indexes.([]int) {
+		if output, ok := reflect.TypeAssert[pulumi.Output](value.Field(i)); ok {
 			if result, err := Await(output); err == nil && !result.Known {
 				return false
 			}
@@ -119,15 +143,41 @@ func (r *Run) Registered(urn resource.URN) bool {
 	return err == nil
 }
 
+// unchecked holds the resources whose steps [Run.FailWith] has yet to wait for. One goroutine works
+// through them, and runs for as long as there are any.
+type unchecked struct {
+	mu        sync.Mutex
+	resources []pulumi.Resource
+}
+
 // FailWith makes the program fail if the resource's step does. See [Run.AwaitStep].
 func (r *Run) FailWith(res pulumi.Resource) {
 	if r.ctx.DryRun() {
 		return
 	}
+	u := Shared[unchecked](r)
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.resources = append(u.resources, res); len(u.resources) > 1 {
+		return
+	}
 	Go(r.ctx, func() error {
-		if _, err := Await(res.URN()); err != nil {
-			return nil //nolint:nilerr // The SDK reports a registration that it could not make.
+		for next := res; next != nil; next = u.next() {
+			// The SDK reports a registration that it could not make.
+			if _, err := Await(next.URN()); err == nil {
+				_ = Fail(r.ctx, r.AwaitStep(next))
+			}
 		}
-		return r.AwaitStep(res)
+		return nil
 	})
+}
+
+// next drops the first resource and returns the one after it, or nil.
+func (u *unchecked) next() pulumi.Resource {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.resources = u.resources[1:]; len(u.resources) == 0 {
+		return nil
+	}
+	return u.resources[0]
 }

@@ -1,7 +1,6 @@
 package late
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -54,24 +53,33 @@ func (g *Gate) Wait() error {
 
 // After returns in once the gate's resources exist. Its users depend on those that the gate has now.
 func (g *Gate) After(in pulumi.StringInput) pulumi.StringOutput {
-	dependencies := Made(g.run, g.Resources()).ApplyT(engine.DependingOn)
-	return pulumi.All(in.ToStringOutput(), dependencies).ApplyT(func(values []any) (string, error) {
-		return values[0].(string), g.Wait()
-	}).(pulumi.StringOutput)
+	out, resources := in.ToStringOutput(), g.Resources()
+	// ApplyT on out itself would skip the dependencies if its value is unknown.
+	dependent := g.run.Resolved().ApplyT(func(any) (pulumi.StringOutput, error) {
+		if _, err := engine.Await(out); err != nil {
+			return out, err
+		}
+		dependencies, err := made(g.run, resources)
+		return engine.WithDependencies(out, dependencies), err
+	})
+	return dependent.ApplyT(func(value string) (string, error) { return value, g.Wait() }).(pulumi.StringOutput)
 }
 
 // Made returns the resources to depend on, which leaves out new ones that --target or --exclude has
 // skipped. The engine would store such a dependency, and so make the state invalid.
 func Made(run *engine.Run, resources []pulumi.Resource) pulumi.ResourceArrayOutput {
-	return Output[pulumi.ResourceArrayOutput](func() (made []pulumi.Resource, _ error) {
-		for _, resource := range resources {
-			if err := run.AwaitStep(resource); err != nil {
-				return nil, err
-			}
-			if !run.LeftOut(resource) {
-				made = append(made, resource)
-			}
+	return run.Resolved().ApplyT(func(any) ([]pulumi.Resource, error) { return made(run, resources) }).(pulumi.ResourceArrayOutput)
+}
+
+func made(run *engine.Run, resources []pulumi.Resource) ([]pulumi.Resource, error) {
+	list := make([]pulumi.Resource, 0, len(resources))
+	for _, resource := range resources {
+		if err := run.AwaitStep(resource); err != nil {
+			return nil, err
 		}
-		return made, nil
-	}, slices.Clip[[]pulumi.Resource])
+		if !run.LeftOut(resource) {
+			list = append(list, resource)
+		}
+	}
+	return list, nil
 }

@@ -62,9 +62,12 @@ func (v Value[T]) Guard(in pulumi.StringInput) pulumi.StringInput {
 	return in.ToStringOutput().ApplyT(func(value string) (string, error) { return value, v.Err() }).(pulumi.StringOutput)
 }
 
+// start is what an output is derived from if it needs no other.
+var start = pulumi.String("").ToStringOutput()
+
 // Output returns an output, of the type O, of what pick takes from the value.
 func Output[O pulumi.Output, T, U any](v Value[T], pick func(T) U) O {
-	return pulumi.String("").ToStringOutput().ApplyT(func(string) (picked U, err error) {
+	return start.ApplyT(func(string) (picked U, err error) {
 		result, err := v.Wait()
 		if err != nil {
 			return picked, err

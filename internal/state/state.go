@@ -176,17 +176,16 @@ func Decode[T any, P Record[T]](stored engine.Stored) (record T, err error) {
 		return record, nil
 	}
 	value := reflect.ValueOf(&record).Elem()
-	for _, field := range reflect.VisibleFields(value.Type()) {
-		key := field.Tag.Get("pulumi")
-		if key == "" {
-			continue
-		}
+	for _, field := range outputsOf(value.Type()) {
+		key := field.key
 		output, err := stored.Output(key)
 		if err == nil && output.IsNull() {
 			continue
 		}
-		target := value.FieldByIndex(field.Index).Addr().Interface()
-		if err != nil || decoder.DecodeValue(map[string]any{key: plain(output)}, value.Type(), key, target, true) != nil {
+		target := value.FieldByIndex(field.Index)
+		if err == nil && reflect.TypeOf(output.V) == field.Type { // a plain string, bool or number
+			target.Set(reflect.ValueOf(output.V))
+		} else if err != nil || decoder.DecodeValue(map[string]any{key: plain(output)}, value.Type(), key, target.Addr().Interface(), true) != nil {
 			// The cause is left out, as it may show a secret.
 			return record, fmt.Errorf("reading the state: the output %s of %s is not a %s", key, stored.URN, field.Type)
 		}
@@ -198,6 +197,27 @@ func Decode[T any, P Record[T]](stored engine.Stored) (record T, err error) {
 		r.ID = path.Base(r.ARN)
 	}
 	return record, nil
+}
+
+// An outputField is a field of a record that holds the output with the key.
+type outputField struct {
+	reflect.StructField
+	key string
+}
+
+var outputFields sync.Map // by the record's type
+
+func outputsOf(record reflect.Type) (fields []outputField) {
+	if known, ok := outputFields.Load(record); ok {
+		return known.([]outputField)
+	}
+	for _, field := range reflect.VisibleFields(record) {
+		if key := field.Tag.Get("pulumi"); key != "" {
+			fields = append(fields, outputField{field, key})
+		}
+	}
+	outputFields.Store(record, fields)
+	return fields
 }
 
 func plain(value resource.PropertyValue) any {

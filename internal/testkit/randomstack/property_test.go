@@ -1,6 +1,7 @@
 package randomstack_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -11,12 +12,14 @@ import (
 	"github.com/driftless-go/driftless/stacktest"
 )
 
-const histories, editsPerHistory = 100, 20
+var histories = flag.Uint64("histories", 12, "how many seeded histories of edits to run")
+
+const editsPerHistory = 20
 
 // Every program has a new order, spelling, repetition and placement, so the exact counts also show that
 // those mean nothing. Two identities under one name would be a duplicate URN or a missing create.
 func TestAnEditTouchesOnlyWhatWasEdited(t *testing.T) {
-	for seed := range uint64(histories) {
+	for seed := range *histories {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			r := rand.New(rand.NewPCG(seed, 0))

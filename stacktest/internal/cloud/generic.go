@@ -50,12 +50,15 @@ func (t typed) complete() string {
 	return t.expand("{id}")
 }
 
-// address matches the outputs that every object of a type has. AWS leaves many others empty.
-var address = regexp.MustCompile(`^(arn|ownerId|\w*(Url|DnsName|Dns)|dnsName)$`)
+// isAddress reports whether an output is one that every object of a type has. AWS leaves many others empty.
+func isAddress(path string) bool {
+	return path == "arn" || path == "ownerId" || path == "dnsName" ||
+		!strings.Contains(path, ".") && (strings.HasSuffix(path, "Url") || strings.HasSuffix(path, "DnsName") || strings.HasSuffix(path, "Dns"))
+}
 
 // completeAddresses is for a type whose other outputs resources.go computes.
 func (t typed) completeAddresses() {
-	t.add(slices.DeleteFunc(slices.Clone(t.described.Outputs), func(path string) bool { return !address.MatchString(path) }))
+	t.add(slices.DeleteFunc(slices.Clone(t.described.Outputs), func(path string) bool { return !isAddress(path) }))
 }
 
 // add gives the object those of the outputs that it lacks, and all that have a template.
