@@ -77,6 +77,10 @@ func NewTask(ctx *pulumi.Context, name string, args *TaskArgs, opts ...pulumi.Re
 	}
 	outputs := t.workload.outputs()
 	outputs["family"] = t.TaskDefinition.Family
+	if w := t.workload; t.Schedule == nil {
+		// No raw resource says where the task runs, and stacktest needs to know.
+		outputs["networkConfiguration"] = pulumi.Map{"subnets": w.subnets, "securityGroups": w.groupIDs(), "assignPublicIp": pulumi.Bool(w.publicIP)}
+	}
 	t.base.Finish(outputs)
 	return t, t.base.LockIfProtected()
 }

@@ -74,7 +74,7 @@ func (p *Plan) AssertNoNewExposure(t testing.TB, except ...string) {
 }
 
 // AssertDeployable fails the test if `pulumi up` would stop: on a collision, or
-// on a step that the engine refuses.
+// on a step that the engine or AWS refuses.
 func (p *Plan) AssertDeployable(t testing.TB) {
 	t.Helper()
 	fail(t, "want an update that can finish", append(texts(p.Refusals), texts(p.Collisions)...))

@@ -13,7 +13,8 @@ import (
 // the stack from there too, so give it to the first run. It fails the test if a file cannot be read.
 //
 // An encrypted value becomes a secret stand-in such as "encrypted-1f2e3d4c5b6a7988", which needs no key.
-// A later [Config] or [SecretConfig] overrides a value.
+// A later [Config] or [SecretConfig] overrides a value. Use one where the program needs a value of a
+// certain form, or one from an ESC environment, which is not opened.
 func ConfigFile(t testing.TB, path string) Option {
 	t.Helper()
 	f, err := mock.ReadConfigFile(path)

@@ -32,7 +32,7 @@ func assertGates(t *testing.T, cases map[string]gateCase) {
 				"Snapshot": gate(t, accepted(t, c.before.run), after),
 				"Edit": failure(t, func(t testing.TB) {
 					plan.AssertNoDataLoss(t)
-					plan.AssertNoCollisions(t)
+					plan.AssertDeployable(t)
 					plan.AssertNoNewExposure(t)
 				}),
 			} {
@@ -118,6 +118,12 @@ func TestOtherSettingsThatLoseData(t *testing.T) {
 		"a key enabled":     changing("kms.Key k", "isEnabled", false, nil, ""),
 		"not retained":      changing("s3.BucketV2 b", "options", pulumi.RetainOnDelete(true), nil, "lifts pulumi.RetainOnDelete"),
 		"holds nothing":     changing("ec2.Eip e", "options", pulumi.RetainOnDelete(true), nil, ""),
+		"a balancer":        changing("lb.LoadBalancer b", "enableDeletionProtection", true, nil, "lifts the protection against deletion"),
+		"an alb":            changing("alb.LoadBalancer b", "enableDeletionProtection", true, false, "lifts the protection against deletion"),
+		"newly protected":   changing("lb.LoadBalancer b", "enableDeletionProtection", nil, true, ""),
+		"a smaller volume":  changing("ebs.Volume v", "size", 100, 50, "AWS cannot make a volume smaller"),
+		"a larger volume":   changing("ebs.Volume v", "size", 50, 100, ""),
+		"a smaller root":    changing("ec2.Instance i", "rootBlockDevice", props{"volumeSize": 20}, props{"volumeSize": 8}, "AWS cannot make a volume smaller"),
 		"termination":       changing("ec2.Instance i", "disableApiTermination", true, false, "lifts the protection against deletion"),
 	})
 }
@@ -157,7 +163,9 @@ func TestSnapshotSeesTheSettingsOfAnotherProvider(t *testing.T) {
 
 func TestMakingAValueSecretChangesNothing(t *testing.T) {
 	plain := site{"s3.BucketV2 b": {"bucket": "files"}, "s3.BucketVersioningV2 v": {"bucket": "@s3.BucketV2 b"}}
-	secret := func(name string) site { return site{"s3.BucketV2 b": {"bucket": pulumi.ToSecret(name)}} }
+	secret := func(name string) site {
+		return site{"s3.BucketV2 b": {"bucket": pulumi.ToSecret(name), "options": pulumi.Protect(true)}}
+	}
 	assertGates(t, map[string]gateCase{"the same": {plain, secret("files"), ""}, "another": {plain, secret("hunter22"), "this destroys the bucket's objects"}})
 	assert.NotContains(t, gate(t, accepted(t, plain.run), plain.and(secret("hunter22")).run), "hunter22")
 }

@@ -25,7 +25,8 @@ func configure(base mock.Settings, opts []Option) mock.Settings {
 }
 
 // Preview runs the program as `pulumi preview` does: the ID and the computed
-// outputs of a resource that does not exist yet are unknown.
+// outputs of a resource that does not exist yet are unknown. In a plan, such a
+// value can look like a change.
 func Preview() Option {
 	return func(s *settings) { s.Preview = true }
 }
@@ -38,11 +39,13 @@ func Named(project, stack string) Option {
 
 // Config sets stack configuration. A key without a namespace belongs to the
 // project. "aws:region" sets the default provider's region, us-east-1 otherwise.
+// That provider also reads "aws:defaultTags", "aws:profile" and the role to assume.
 func Config(config map[string]string) Option {
 	return withConfig(config, false)
 }
 
-// SecretConfig is [Config] for values set with `pulumi config set --secret`.
+// SecretConfig is [Config] for values set with `pulumi config set --secret`. A value of three
+// characters or more is masked in what stacktest prints, even if the program reads it as plain text.
 func SecretConfig(config map[string]string) Option {
 	return withConfig(config, true)
 }
@@ -58,6 +61,9 @@ func withConfig(config map[string]string, secret bool) Option {
 // Outputs supplies outputs for the resources of one type. The function sees the
 // resource with its default ID and outputs, and its result is merged over them;
 // the key "id" sets the ID. It may be called from several goroutines at once.
+//
+// For the type "pulumi:pulumi:StackReference", give the other stack's outputs as
+// an object under the key "outputs".
 func Outputs(typeToken string, outputs func(Resource) resource.PropertyMap) Option {
 	return func(s *settings) {
 		s.Outputs[typeToken] = nil
@@ -69,6 +75,9 @@ func Outputs(typeToken string, outputs func(Resource) resource.PropertyMap) Opti
 
 // Lookup answers a provider function, such as "aws:ec2/getAmi:getAmi", in place
 // of any built-in answer. It may be called from several goroutines at once.
+//
+// The built-in answers show a resource that the run has already created or updated
+// as it is now, except under [Preview].
 func Lookup(token string, answer func(args resource.PropertyMap) (resource.PropertyMap, error)) Option {
 	return func(s *settings) { s.Lookups[token] = answer }
 }

@@ -17,8 +17,10 @@ type Plan struct {
 	Creates, Updates, Replaces, Deletes []Change
 	// Imports holds the resources that pulumi.Import brings into the stack.
 	Imports []Change
-	// Unknown holds changes whose effect stacktest does not know.
-	// Each is an update or a replacement. See [ReplacedBy].
+	// Unknown holds changes whose effect stacktest does not know: those of another provider's types
+	// or of their explicit provider, of remote components and of a few AWS inputs. Each is an update
+	// or a replacement; see [ReplacedBy]. It also holds each AWS resource whose provider gets another
+	// profile, or a role of another account.
 	Unknown []Change
 
 	// Collisions holds the steps that meet something still live in AWS.
@@ -29,7 +31,8 @@ type Plan struct {
 	// PossibleLosses holds the steps that may do so: their effect is unknown, or whether their type
 	// holds data. See [HoldsData].
 	PossibleLosses []Problem
-	// Refusals holds the steps that the engine refuses, such as deleting a protected resource.
+	// Refusals holds the steps that the engine or AWS refuses, such as deleting a protected
+	// resource, replacing an imported one or shrinking a volume.
 	Refusals []Problem
 
 	// Before and After are the stack on either side, had every step gone

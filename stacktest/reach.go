@@ -24,6 +24,12 @@ const Internet = reach.Internet
 // resource with network interfaces, a security group or a subnet. Where a name is ambiguous, put the
 // type token and "::" before it. Through a load balancer, the ports are those of its listeners.
 //
+// Answers go to a port that the client picks, and an ACL must let that whole range through: 32768 to
+// 60999 for an ECS task, 32768 to 65535 for an instance or an interface, and 1024 to 65535 for all
+// others. ACLs do not apply within a subnet. A subnet with no association has the main table and the
+// default ACL. An egress-only gateway serves only connections that start inside. A group can be named
+// across a peering within one region. The blocks kept for documentation, such as 203.0.113.0/24, are public.
+//
 // An unknown name fails the test, and so does a hop that the stack does not declare.
 func (s *Stack) AssertReaches(t testing.TB, from, to string, ports traffic.Ports) {
 	t.Helper()
@@ -32,6 +38,8 @@ func (s *Stack) AssertReaches(t testing.TB, from, to string, ports traffic.Ports
 
 // AssertCannotReach fails the test if from can open a connection to to on any of the ports, from any
 // address, directly or through a load balancer. It takes the same names as [Stack.AssertReaches].
+//
+// An ACL stops the answers only if it lets none of the client's ports through.
 //
 // An unknown name fails the test. So does a hop that the stack does not declare, unless another hop stops the connection.
 func (s *Stack) AssertCannotReach(t testing.TB, from, to string, ports traffic.Ports) {
@@ -121,6 +129,11 @@ func (s *Stack) newConnections(from []reach.Connection) (list []Connection) {
 // a load balancer. It also lists the policies and settings that admit anyone, and the open
 // security groups whose members the stack does not show. It fails the test if the stack is a preview
 // with unknown IDs.
+//
+// A policy admits anyone if it allows "*" or has a NotPrincipal, and no condition limits the caller to
+// an account, organization, ARN, VPC or a block of /8 or smaller. A group's members are not shown if
+// the stack has none, if the group is in a launch template that nothing in the stack uses, or if a rule
+// names it by its ID. A block or a grant that comes from a secret is "[secret]".
 func (s *Stack) Exposed() []Connection {
 	s.t.Helper()
 	return s.newConnections(s.must(s.network().Exposed()))
@@ -142,6 +155,7 @@ func (s *Stack) must(list []reach.Connection, err error) []reach.Connection {
 }
 
 // Opens lists the [Stack.Connections] that there are after the update and not before it.
+// A rename with an alias opens and closes nothing.
 func (p *Plan) Opens() []Connection {
 	p.After.t.Helper()
 	return p.After.newConnections(p.After.must(p.opened((*reach.Network).Connections, false)))

@@ -43,7 +43,7 @@ func (p *Plan) risks() (risks []risk, others []Change) {
 	}
 	addProblems(dataLoss, p.Losses)
 	addProblems("Possible data loss", p.PossibleLosses)
-	addProblems("Refused by the engine", p.Refusals)
+	addProblems("Refused by the engine or by AWS", p.Refusals)
 	for _, c := range p.Collisions {
 		add("Collisions", c.Change, c.reason(), "fix: "+c.remedy)
 	}

@@ -79,9 +79,14 @@ func (s *Stack) TryEdit(t testing.TB, program pulumi.RunFunc, opts ...Option) (*
 }
 
 // Load reads a deployed stack from the output of `pulumi stack export`, so that
-// [Stack.Edit] can plan a program against it. The project, the stack and the
-// default region are the export's. A secret that the export holds encrypted is
-// taken as unchanged. It fails the test if the export cannot be read.
+// [Stack.Edit] can plan a program against it. The project, the stack and the default
+// provider's region and account are the export's. It fails the test if the export
+// cannot be read.
+//
+// A secret that the export holds encrypted is taken as unchanged, unless the program
+// drops it, or makes it from a resource that is new or gets a new secret. Assets and
+// archives are compared by their content, and remote ones by their address. Stack
+// references and resources that are only read answer as they did in the last update.
 func Load(t testing.TB, export []byte, opts ...Option) *Stack {
 	t.Helper()
 	loaded, err := mock.Load(export)

@@ -35,7 +35,18 @@ const howToWrite = "run the test with -stacktest.update or STACKTEST_UPDATE=1, a
 //
 // The test flag -stacktest.accept=NAMES, or STACKTEST_ACCEPT in the environment, accepts the findings
 // against the named resources, and writes the file if there are no others. -stacktest.update, or
-// STACKTEST_UPDATE=1, writes the file whatever is found. Secrets are never written.
+// STACKTEST_UPDATE=1, writes the file whatever is found.
+//
+// The file lists each resource with the inputs that can replace it, guard its data or make it collide,
+// and with what the internet reaches of it. Of a type that stacktest does not know it has every input,
+// assets by their hash, and the settings of an explicit provider. A changed region, account, replacement
+// trigger or import ID fails the test, and so does a resource that is now only read. The lock of a
+// protected component stands for nothing in AWS, and is left out. A file without the line "format 2"
+// is from an earlier release, and guards only against replacements and deletes until it is written again.
+//
+// Secrets are never written, so a changed one cannot be seen. The test therefore fails while a change
+// of a secret could replace something that holds data and has neither pulumi.Protect nor
+// pulumi.RetainOnDelete. Making a plain value secret is no change, but the reverse is one.
 func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option) {
 	t.Helper()
 	run := deployed(t, program, opts)
@@ -61,10 +72,14 @@ func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option)
 		t.Fatalf("stacktest: there is no snapshot %s yet: %s", path, howToWrite)
 	case err != nil:
 		t.Fatalf("stacktest: %v", err)
-	case recorded == current:
-		return
 	case unreadable != nil:
 		t.Fatalf("stacktest: %s:%v; to write it anew, %s", path, unreadable, howToWrite)
+	}
+	if !changes.IsFormat1 && !acceptsAll {
+		failIfUnguarded(t, stack, current)
+	}
+	if recorded == current {
+		return
 	}
 
 	found, harmless := run.sortChanges(changes)
@@ -86,6 +101,26 @@ func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option)
 	default:
 		t.Logf("stacktest: %s does not guard these changes yet:\n%s\nto record them, %s", path, cmp.Or(strings.Join(harmless, "\n"), otherValues), howToWrite)
 	}
+}
+
+func failIfUnguarded(t testing.TB, stack snapshot.Stack, text string) {
+	t.Helper()
+	losses, err := stack.Unguarded(text)
+	if err != nil {
+		t.Fatalf("stacktest: reading the program's own snapshot: line %v", err)
+	}
+	var found []string
+	for _, loss := range losses {
+		var paths []string
+		for _, f := range loss.Fields {
+			if f.Replaces || !loss.Replaces() {
+				paths = append(paths, f.Path)
+			}
+		}
+		found = append(found, fmt.Sprintf("%s, through %s\n    %s\n    fix: give it pulumi.Protect(true), list the input in pulumi.IgnoreChanges, or make the value plain",
+			state.Label(loss.URN), strings.Join(paths, ", "), loss.Reason))
+	}
+	fail(t, "a snapshot cannot show that a secret has changed, so want no data that such a change would destroy", found)
 }
 
 const otherValues = "~ values that harm nothing"

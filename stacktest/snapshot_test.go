@@ -25,7 +25,7 @@ func (s shop) run(ctx *pulumi.Context) error {
 	box := pulumi.Parent(component(ctx, boxType, s.box, s.boxOpts...))
 	vpc := add(ctx, vpcType, s.box+"-vpc", props{"cidrBlock": "10.0.0.0/16"}, box)
 	add(ctx, groupType, `a "b"`, props{"vpcId": vpc.ID(), "tags": props{"a": "b"}})
-	add(ctx, clusterType, "db", with(with(database, props{"masterUsername": pulumi.ToSecret("hidden")}), s.db), s.dbOpts...)
+	add(ctx, clusterType, "db", with(with(database, props{"masterUsername": pulumi.ToSecret("hidden")}), s.db), append(s.dbOpts, pulumi.Protect(true))...)
 	add(ctx, taskType, "task", props{"family": "app", "cpu": s.strategy})
 	add(ctx, serviceType, "api", props{"capacityProviderStrategies": []any{props{"capacityProvider": "FARGATE" + s.strategy}}, "forceNewDeployment": true})
 	return nil

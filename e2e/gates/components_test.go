@@ -87,8 +87,8 @@ func TestComponentsAreNamedByTheirLogicalNames(t *testing.T) {
 		stack.AssertReaches(t, task, "orders", traffic.PostgreSQL)
 		stack.AssertCannotReach(t, "api", task, traffic.All)
 		stack.AssertCannotReach(t, stacktest.Internet, task, traffic.All)
+		stack.AssertReaches(t, task, stacktest.Internet, traffic.HTTPS) // only from their own subnets
 	}
-	stack.AssertReaches(t, "report", stacktest.Internet, traffic.HTTPS)
 
 	var exposed []string
 	for _, c := range stack.Exposed() {

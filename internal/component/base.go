@@ -122,7 +122,7 @@ func (b *Base) Outer() *Base { return cmp.Or(b.Inside.owner, b) }
 // everything that the component depends on exists. An inner component has no outputs.
 func (b *Base) Finish(outputs pulumi.Map) {
 	if b.Inside.owner == nil {
-		b.self.URN().ApplyT(func(pulumi.URN) error { return b.Ctx.RegisterResourceOutputs(b.self, outputs) })
+		b.self.URN().ApplyT(func(urn pulumi.URN) error { return engine.RegisterOutputs(b.Ctx, b.self, urn, outputs) })
 	}
 }
 

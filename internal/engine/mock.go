@@ -12,7 +12,8 @@ import (
 // Run runs the program on info.Mocks, and returns its context. Unlike pulumi.RunErr, it takes no
 // settings from the environment, and returns the program's error even if a registration failed too.
 func (m *MockRun) Run(info pulumi.RunInfo, program pulumi.RunFunc) (_ *pulumi.Context, err error) {
-	m.mocks, m.returned, info.Mocks = info.Mocks, make(chan struct{}), m
+	m.mocks, info.Mocks = info.Mocks, m
+	m.returned, m.outputs = make(chan struct{}), map[pulumi.URN]pulumi.Map{}
 	if m.ctx, err = pulumi.NewContext(context.WithValue(context.Background(), mockRunKey{}, m), info); err != nil {
 		return nil, err
 	}
@@ -37,6 +38,27 @@ type mockRunKey struct{}
 func mockRunOf(ctx *pulumi.Context) *MockRun {
 	m, _ := ctx.Value(mockRunKey{}).(*MockRun)
 	return m
+}
+
+// RegisterOutputs is the context's RegisterResourceOutputs, which the SDK shows no mocks. It also
+// gives the outputs to a [MockRun].
+func RegisterOutputs(ctx *pulumi.Context, component pulumi.Resource, urn pulumi.URN, outputs pulumi.Map) error {
+	if m := mockRunOf(ctx); m != nil {
+		m.mu.Lock()
+		m.outputs[urn] = outputs
+		m.mu.Unlock()
+	}
+	return ctx.RegisterResourceOutputs(component, outputs)
+}
+
+// Output returns one output of a component, once the run has succeeded. It is nil if absent or unknown.
+func (m *MockRun) Output(urn, key string) any {
+	input := m.outputs[pulumi.URN(urn)][key]
+	if input == nil {
+		return nil
+	}
+	result, _ := Await(pulumi.ToOutput(input)) // An error would have failed the run.
+	return result.Value
 }
 
 // MockAwait waits for an output, also one of a mocked run that has ended.

@@ -33,6 +33,8 @@ type MockRun struct {
 	conn *grpc.ClientConn
 	// callbacks holds what each resource hands down, by URN, and the stack's own, by placeholder.
 	callbacks map[string][]*pulumirpc.Callback
+	// outputs holds what [RegisterOutputs] was given.
+	outputs map[pulumi.URN]pulumi.Map
 }
 
 // The type of a placeholder, and its two names.

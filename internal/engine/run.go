@@ -22,8 +22,7 @@ type Run struct {
 	returned func() <-chan struct{}
 	resolved pulumi.Output
 	values   sync.Map
-	// succeeded holds the resources that [Run.AwaitStep] need not look at again.
-	succeeded sync.Map
+	checked  checked
 }
 
 // runs holds each run weakly, so that a process that runs many programs does not keep them all.

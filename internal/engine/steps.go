@@ -80,7 +80,7 @@ func (r *Run) Changed(name string) []Stored {
 // failed, or was skipped because another did. Under --continue-on-error the SDK reports neither: it
 // only leaves outputs unknown, as it does for a new resource that --target leaves out.
 func (r *Run) AwaitStep(res pulumi.Resource) error {
-	if _, done := r.succeeded.Load(res); done {
+	if r.checked.has(res) {
 		return nil
 	}
 	result, err := Await(res.URN())
@@ -88,7 +88,7 @@ func (r *Run) AwaitStep(res pulumi.Resource) error {
 		return err
 	}
 	if r.ctx.DryRun() || allKnown(res) {
-		r.succeeded.Store(res, nil)
+		r.checked.add(res)
 		return nil
 	}
 	urn, _ := result.Value.(pulumi.URN)
@@ -143,26 +143,16 @@ func (r *Run) Registered(urn resource.URN) bool {
 	return err == nil
 }
 
-// unchecked holds the resources whose steps [Run.FailWith] has yet to wait for. One goroutine works
-// through them, and runs for as long as there are any.
-type unchecked struct {
-	mu        sync.Mutex
-	resources []pulumi.Resource
-}
-
 // FailWith makes the program fail if the resource's step does. See [Run.AwaitStep].
 func (r *Run) FailWith(res pulumi.Resource) {
 	if r.ctx.DryRun() {
 		return
 	}
-	u := Shared[unchecked](r)
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.resources = append(u.resources, res); len(u.resources) > 1 {
+	if !r.checked.enqueue(res) {
 		return
 	}
 	Go(r.ctx, func() error {
-		for next := res; next != nil; next = u.next() {
+		for next := res; next != nil; next = r.checked.next() {
 			// The SDK reports a registration that it could not make.
 			if _, err := Await(next.URN()); err == nil {
 				_ = Fail(r.ctx, r.AwaitStep(next))
@@ -172,12 +162,44 @@ func (r *Run) FailWith(res pulumi.Resource) {
 	})
 }
 
-// next drops the first resource and returns the one after it, or nil.
-func (u *unchecked) next() pulumi.Resource {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.resources = u.resources[1:]; len(u.resources) == 0 {
+// checked holds how far a run has got with checking the steps of its resources.
+type checked struct {
+	mu        sync.Mutex
+	succeeded map[pulumi.Resource]bool
+	// queue holds what [Run.FailWith] has yet to wait for. One goroutine works through it, and runs
+	// for as long as it is not empty.
+	queue []pulumi.Resource
+}
+
+func (c *checked) has(res pulumi.Resource) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.succeeded[res]
+}
+
+func (c *checked) add(res pulumi.Resource) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.succeeded == nil {
+		c.succeeded = map[pulumi.Resource]bool{}
+	}
+	c.succeeded[res] = true
+}
+
+// enqueue reports whether the queue was empty.
+func (c *checked) enqueue(res pulumi.Resource) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.queue = append(c.queue, res)
+	return len(c.queue) == 1
+}
+
+// next drops the first resource of the queue and returns the one after it, or nil.
+func (c *checked) next() pulumi.Resource {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue = c.queue[1:]; len(c.queue) == 0 {
 		return nil
 	}
-	return u.resources[0]
+	return c.queue[0]
 }

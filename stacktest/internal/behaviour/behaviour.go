@@ -119,7 +119,7 @@ func (b *Behaviour) MayReplace(key string) bool {
 		worst := judge{Behaviour: b}.worst(key)
 		return schema.Worse(worst, judge{Behaviour: b, v7: true}.worst(key)) != schema.Update
 	}
-	return b.ReplacedIf[key] != "" || b.replaces(key, edit{})
+	return b.ReplacedIf[key] != "" || slices.Contains(b.UncertainInV7, key) || b.replaces(key, edit{})
 }
 
 // MayReplaceWhenUnknown reports whether r is replaced if one of its inputs becomes unknown.

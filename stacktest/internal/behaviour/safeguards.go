@@ -95,8 +95,8 @@ var (
 	}
 )
 
-// safeguards holds those of single types, by the same key as holders. A type that is no holder is a
-// setting of one, and its delete is judged as the removal of its inputs.
+// safeguards holds those of single types, by the same key as holders. The delete of a type that is no
+// holder is judged as the removal of its inputs.
 var safeguards = map[string][]safeguard{
 	"backup/plan":                            {{"rules[*].lifecycle.deleteAfter", shortensBackups, shortens + "the backups"}},
 	"cloudtrail/eventDataStore":              {retention("retentionPeriod", 2555, "the events"), safeWhile("terminationProtectionEnabled", true, true, liftsProtection)},
@@ -108,13 +108,16 @@ var safeguards = map[string][]safeguard{
 	"ec2/instance":                           {protection("disableApiTermination", liftsProtection)},
 	"ecr/lifecyclePolicy":                    {{"policy", expiresMoreImages, shortens + "the images"}},
 	"efs/backupPolicy":                       {safeWhile("backupPolicy.status", "ENABLED", nil, "stops the backups")},
+	"eks/cluster":                            {protection("deletionProtection", liftsProtection)},
 	"kinesis/stream":                         {retention("retentionPeriod", 24, "the records")},
 	"kinesis/videoStream":                    {retention("dataRetentionInHours", 0, "the recordings")},
 	"kms/externalKey":                        otherKeys,
 	"kms/key":                                {keyDeletion, safeWhile("isEnabled", true, true, disablesKey)},
 	"kms/replicaExternalKey":                 otherKeys,
 	"kms/replicaKey":                         otherKeys,
+	"lb/loadBalancer":                        {protection("enableDeletionProtection", liftsProtection)},
 	"neptune/cluster":                        clusterBackups,
+	"networkfirewall/firewall":               {protection("deleteProtection", liftsProtection)},
 	"rds/cluster":                            append([]safeguard{retention("backtrackWindow", 0, "changes to backtrack")}, clusterBackups...),
 	"rds/instance":                           {retention("backupRetentionPeriod", 0, "the backups")},
 	"redshift/cluster":                       {retention("automatedSnapshotRetentionPeriod", 1, "the snapshots")},
@@ -171,9 +174,24 @@ func (t Table) safeguards(typeToken string) []safeguard {
 	return slices.Concat(own, commonSafeguards)
 }
 
-// GuardsData reports whether [Table.Weakens] or [Behaviour.Data] reads a top-level input of the type.
+// volumeSizes says where a type has the size of a volume, which the provider would try to lower in place.
+var volumeSizes = map[string]string{"ebs/volume": "size", "ec2/instance": "rootBlockDevice.volumeSize"}
+
+// ShrinksVolume reports whether r asks for a smaller volume than old has, which AWS refuses.
+func ShrinksVolume(old, r *state.Resource) bool {
+	path := volumeSizes[shortName(old.Type)]
+	if path == "" {
+		return false
+	}
+	has, _ := property.Get(old.Inputs, path).(float64)
+	wants, isSet := property.Get(r.Inputs, path).(float64)
+	return isSet && wants < has
+}
+
+// GuardsData reports whether [Table.Weakens], [ShrinksVolume] or [Behaviour.Data] reads a top-level input of the type.
 func (t Table) GuardsData(typeToken, key string) bool {
-	return key == t.Of(typeToken).KeptBy || slices.ContainsFunc(t.safeguards(typeToken), func(s safeguard) bool { return topLevel(s.path) == key })
+	return key == t.Of(typeToken).KeptBy || key == topLevel(volumeSizes[shortName(typeToken)]) ||
+		slices.ContainsFunc(t.safeguards(typeToken), func(s safeguard) bool { return topLevel(s.path) == key })
 }
 
 // Weakens says how r, which keeps old's object, shortens a retention or lifts a protection, in words

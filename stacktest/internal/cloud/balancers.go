@@ -2,15 +2,6 @@ package cloud
 
 import "fmt"
 
-// What a load balancer that is taken over looks up.
-func init() {
-	lookups["aws:lb/getLoadBalancer:getLoadBalancer"] = fromState{
-		types: words{"aws:lb/loadBalancer:LoadBalancer"}, match: fields{"arn": "arn"},
-		fallback: func(o object) values { return values{"id": o.text("arn"), "arn": o.text("arn"), "enableHttp2": true} },
-	}.answer
-	lookups["aws:lb/getListener:getListener"] = listenerOnPort
-}
-
 // listenerOnPort answers with no ARN if the port has no listener.
 func listenerOnPort(o object) values {
 	port := input(o, "port", 0.0)

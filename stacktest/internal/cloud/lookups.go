@@ -14,6 +14,7 @@ const (
 	ingressRuleType = "aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule"
 	egressRuleType  = "aws:vpc/securityGroupEgressRule:SecurityGroupEgressRule"
 	instanceType    = "aws:rds/instance:Instance"
+	proxyType       = "aws:rds/proxy:Proxy"
 	memberType      = "aws:rds/clusterInstance:ClusterInstance"
 )
 
@@ -107,10 +108,11 @@ var lookups = map[string]compute{
 		return values{"instanceIdentifiers": column(o.find(fields{"engine": o.filter("engine")}, instanceType, memberType), "identifier")}
 	},
 	"aws:rds/getSubnetGroup:getSubnetGroup": fromState{types: words{"aws:rds/subnetGroup:SubnetGroup"}, match: fields{"name": "name"}}.answer,
+	"aws:rds/getProxy:getProxy":             fromState{types: words{proxyType}, match: fields{"name": "name"}}.answer,
 	// A database looks for the log groups that RDS makes by itself. The mocks make none.
 	"aws:cloudwatch/getLogGroups:getLogGroups": func(object) values { return values{"logGroupNames": words{}} },
 
-	// Services, keys and secrets.
+	// Services, roles, keys and secrets.
 	"aws:ecs/getService:getService": fromState{
 		types: words{"aws:ecs/service:Service"}, match: fields{"clusterArn": "cluster", "serviceName": "name"},
 		fallback: func(o object) values {
@@ -128,6 +130,19 @@ var lookups = map[string]compute{
 	},
 	"aws:kms/getKey:getKey":                  keyOutputs,
 	"aws:secretsmanager/getSecret:getSecret": secretOutputs,
+	"aws:iam/getRole:getRole": fromState{
+		types: words{"aws:iam/role:Role"}, match: fields{"name": "name"},
+		fallback: func(o object) values {
+			return values{"id": o.text("name"), "arn": o.iamARN("role/" + o.text("name")), "createDate": "2024-01-01T00:00:00Z"}
+		},
+	}.answer,
+
+	// Load balancers.
+	"aws:lb/getLoadBalancer:getLoadBalancer": fromState{
+		types: words{"aws:lb/loadBalancer:LoadBalancer"}, match: fields{"arn": "arn"},
+		fallback: func(o object) values { return values{"id": o.text("arn"), "arn": o.text("arn"), "enableHttp2": true} },
+	}.answer,
+	"aws:lb/getListener:getListener": listenerOnPort,
 }
 
 func byID(typeToken string, fallback compute) compute {

@@ -134,3 +134,8 @@ func randomText(o object) string {
 	}
 	return o.random(max(0, int(input(o, "length", 0.0))), cmp.Or(alphabet, lower))
 }
+
+func cloudMapObject(o object, prefix, arnType string) values {
+	id := cmp.Or(o.knownID, prefix+"-"+o.random(16, lower+digits))
+	return values{"id": id, "name": o.name("name"), "arn": o.arn("servicediscovery", arnType+"/"+id)}
+}

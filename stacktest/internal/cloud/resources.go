@@ -103,8 +103,30 @@ var resources = map[string]compute{
 	"aws:rds/subnetGroup:SubnetGroup":                     namedObject("rds", "subgrp:"),
 	"aws:rds/parameterGroup:ParameterGroup":               namedObject("rds", "pg:"),
 	"aws:rds/clusterParameterGroup:ClusterParameterGroup": namedObject("rds", "cluster-pg:"),
+	"aws:rds/optionGroup:OptionGroup":                     namedObject("rds", "og:"),
+	proxyType: func(o object) values {
+		name := o.nameAsID("name")
+		return values{"id": name, "name": name, "arn": o.arn("rds", "db-proxy:prx-0"+o.hex(16)), "endpoint": databaseHost(o, name+".proxy-")}
+	},
+	"aws:rds/proxyDefaultTargetGroup:ProxyDefaultTargetGroup": func(o object) values {
+		return values{"id": o.text("dbProxyName"), "name": "default", "arn": o.arn("rds", "target-group:prx-tg-0"+o.hex(16))}
+	},
+	"aws:rds/proxyTarget:ProxyTarget": func(o object) values {
+		kind, identifier := "RDS_INSTANCE", cmp.Or(o.text("dbClusterIdentifier"), o.text("dbInstanceIdentifier"))
+		if o.text("dbClusterIdentifier") != "" {
+			kind = "TRACKED_CLUSTER"
+		}
+		return values{"id": o.text("dbProxyName") + "/" + o.text("targetGroupName") + "/" + kind + "/" + identifier, "type": kind, "rdsResourceId": identifier}
+	},
+	"aws:rds/proxyEndpoint:ProxyEndpoint": func(o object) values {
+		name := o.text("dbProxyEndpointName")
+		return values{
+			"id": o.text("dbProxyName") + "/" + name, "arn": o.arn("rds", "db-proxy-endpoint:prx-endpoint-0"+o.hex(16)),
+			"endpoint": databaseHost(o, name+".endpoint.proxy-"),
+		}
+	},
 
-	// Services and their scaling.
+	// Services, tasks and their scaling.
 	"aws:ecs/cluster:Cluster": func(o object) values {
 		arn := o.arn("ecs", "cluster/"+o.name("name"))
 		return values{"id": arn, "arn": arn, "name": o.name("name")}
@@ -140,6 +162,22 @@ var resources = map[string]compute{
 		target := o.text("serviceNamespace") + "/" + o.text("resourceId")
 		return namedObject("autoscaling", "scalingPolicy:"+o.uuid()+":resource/"+target+":policyName/")(o)
 	},
+	"aws:appautoscaling/scheduledAction:ScheduledAction": func(o object) values {
+		name, target := o.name("name"), o.text("serviceNamespace")+"/"+o.text("resourceId")
+		return values{
+			"id":   name + "-" + o.text("serviceNamespace") + "-" + o.text("resourceId"),
+			"name": name,
+			"arn":  o.arn("autoscaling", "scheduledAction:"+o.uuid()+":resource/"+target+":scheduledActionName/"+name),
+		}
+	},
+	"aws:scheduler/schedule:Schedule": func(o object) values {
+		group := cmp.Or(o.text("groupName"), "default")
+		return values{"id": group + "/" + o.name("name"), "name": o.name("name"), "groupName": group, "arn": o.arn("scheduler", "schedule/"+group+"/"+o.name("name"))}
+	},
+	"aws:servicediscovery/privateDnsNamespace:PrivateDnsNamespace": func(o object) values {
+		return cloudMapObject(o, "ns", "namespace").with(values{"hostedZone": "Z" + o.random(20, upper+digits)})
+	},
+	"aws:servicediscovery/service:Service": func(o object) values { return cloudMapObject(o, "srv", "service") },
 
 	// Load balancers.
 	"aws:lb/loadBalancer:LoadBalancer": func(o object) values {

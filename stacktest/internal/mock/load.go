@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -92,8 +93,21 @@ func (l *loader) add(stored apitype.ResourceV3) {
 	makeUpEncryptedOutputs(r)
 	if !isDefaultProvider(r) {
 		l.Resources = append(l.Resources, r)
-	} else if region := property.Text(r.Inputs, "region"); r.Type == "pulumi:providers:aws" && region != "" {
+	} else if r.Type == "pulumi:providers:aws" {
+		l.configureAs(r)
+	}
+}
+
+// configureAs gives later runs the region and the account of the state's default provider.
+func (l *loader) configureAs(provider *state.Resource) {
+	if region := property.Text(provider.Inputs, "region"); region != "" {
 		l.Settings.Config["aws:region"] = ConfigValue{Text: region}
+	}
+	for _, key := range state.AccountSettings {
+		if setting := provider.Inputs[key]; !setting.IsNull() {
+			text := cmp.Or(property.Text(provider.Inputs, key), property.Render(property.Plain(setting)))
+			l.Settings.Config["aws:"+string(key)] = ConfigValue{Text: text, Secret: setting.ContainsSecrets()}
+		}
 	}
 }
 

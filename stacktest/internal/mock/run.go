@@ -92,6 +92,11 @@ func run(before *Stack, s Settings, program pulumi.RunFunc) (*monitor, error) {
 	}
 	m.planner.KeepRemoteChildren()
 	m.result.Resources = m.planner.Resources(err == nil)
+	for _, r := range m.result.Resources {
+		if r.Type == state.TaskType && err == nil {
+			r.Outputs = resource.NewPropertyMapFromMap(map[string]any{state.TaskNetwork: m.sdk.Output(r.URN, state.TaskNetwork)})
+		}
+	}
 	return m, err
 }
 

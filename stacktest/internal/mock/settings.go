@@ -59,8 +59,11 @@ func (s Settings) runInfo(mocks pulumi.MockResourceMonitor) pulumi.RunInfo {
 // defaultTarget reads the default provider's settings from the stack's configuration.
 func (s Settings) defaultTarget() *state.Target {
 	inputs := resource.PropertyMap{}
-	for _, key := range []resource.PropertyKey{"region", "profile", "assumeRole", "defaultTags"} {
-		setting := s.Config["aws:"+string(key)]
+	for _, key := range append([]resource.PropertyKey{"region", "defaultTags"}, state.AccountSettings...) {
+		setting, isSet := s.Config["aws:"+string(key)]
+		if !isSet {
+			continue
+		}
 		var value any
 		if json.Unmarshal([]byte(setting.Text), &value) != nil {
 			value = setting.Text

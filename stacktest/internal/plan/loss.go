@@ -44,6 +44,9 @@ func (s Step) Loss(types behaviour.Table) Loss {
 	case b.DataUnknown:
 		return Loss{Doubtful: true, Reason: "stacktest does not know whether this type holds data",
 			Remedy: fmt.Sprintf("say so with stacktest.HoldsData(%[1]q, ...) or stacktest.HoldsNoData(%[1]q)", old.Type)}
+	case data != "" && s.Op == Uncertain && slices.ContainsFunc(s.Fields, func(f state.Field) bool { return f.Path == AccountPath }):
+		return Loss{Doubtful: true, Reason: "if this is another account, Pulumi moves nothing, and the stack loses track of " + data,
+			Remedy: "deploy another stack in the new account; if the account is the same, accept this change by name"}
 	case data != "" && s.Op == Uncertain:
 		return Loss{Doubtful: true, Reason: "if this is a replacement, it destroys " + data,
 			Remedy: "check it with `pulumi preview`, then accept this change by name"}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/driftless-go/driftless/stacktest/internal/behaviour"
 	"github.com/driftless-go/driftless/stacktest/internal/state"
 )
 
@@ -88,7 +89,9 @@ func (b *builder) addStep(s *Step) {
 		b.addLoss(*s)
 		b.Steps = append(b.Steps, *s)
 	case s.Op == Update:
-		b.addOutgoing(s.Old, *s, s)
+		if b.addOutgoing(s.Old, *s, s); behaviour.ShrinksVolume(s.Old, s.Resource) {
+			b.refuse(*s, "AWS cannot make a volume smaller", "restore the old size, or copy the files to a second, smaller volume")
+		}
 	case s.Op == Replace:
 		b.addReplacement(s)
 	case s.Op == Import:

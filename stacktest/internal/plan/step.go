@@ -174,6 +174,10 @@ func (p *Planner) compare(old, r *state.Resource, options *pulumirpc.TransformRe
 	if b.Unknown && !r.IsAWS() && p.changesProvider(old, r) {
 		s.Fields = append(s.Fields, state.Field{Path: "(provider)", Old: "its settings", New: "other settings"})
 	}
+	// An export may hold a secret setting encrypted, and then it is taken as unchanged.
+	if was, is := old.Target, r.Target; was.Account != is.Account && r.IsAWS() && (!old.Loaded || !was.SecretAccount) {
+		s.Fields, uncertain = append(s.Fields, AccountChange(was.ShownAccount(), is.ShownAccount())), true
+	}
 	if len(s.Fields) > 0 {
 		s.Op = Update
 		if (uncertain || b.Unknown) && !r.IsProvider() {
@@ -196,6 +200,16 @@ func (p *Planner) compare(old, r *state.Resource, options *pulumirpc.TransformRe
 		s.DeleteFirst = s.DeleteFirst || *cmp.Or(options.DeleteBeforeReplace, &providerDeletesFirst)
 	}
 	return s
+}
+
+// AccountPath is the field of a resource whose provider may now be for another account. The engine
+// takes no step for that, and leaves the object behind in the old account.
+const AccountPath = "(provider account)"
+
+// AccountChange describes such a change.
+func AccountChange(was, is string) state.Field {
+	const ambient = "the environment's"
+	return state.Field{Path: AccountPath, Old: cmp.Or(was, ambient), New: cmp.Or(is, ambient)}
 }
 
 // compareRemote judges a component whose children mocks cannot see.

@@ -148,8 +148,8 @@ func (n *Network) resolveBlock(name string, candidates []*state.Resource) ([]end
 
 // within returns the hosts of a resource, or of all that a component holds. A component that holds a VPC has none.
 func (n *Network) within(r *state.Resource, hostsOf func(*state.Resource) []*host) (hosts []*host) {
-	if r.Custom {
-		return hostsOf(r)
+	if hosts = hostsOf(r); r.Custom {
+		return hosts
 	}
 	for _, inner := range n.descendants(r) {
 		if shortType(inner) == "ec2.Vpc" {

@@ -107,16 +107,26 @@ func (n *Network) readHosts() {
 			if h.label = Label(res.URN); res.ID == "" {
 				n.ofType(kind)
 			}
-			for _, p := range placements {
-				n.place(h, p)
-			}
-			n.hosts, n.hostOf[res] = append(n.hosts, h), h
-			for _, at := range h.places {
-				for _, id := range at.groupIDs {
-					if list := n.members[id]; len(list) == 0 || list[len(list)-1] != h {
-						n.members[id] = append(list, h)
-					}
-				}
+			n.addHost(h, placements)
+		}
+	}
+	for _, res := range n.resources {
+		if res.Type == state.TaskType && res.Outputs[state.TaskNetwork].IsObject() {
+			h := &host{resource: res, label: Label(res.URN)}
+			n.addHost(h, r.described("ecs.Task", tasks(state.TaskNetwork), h, outputs(res)))
+		}
+	}
+}
+
+func (n *Network) addHost(h *host, placements []placement) {
+	for _, p := range placements {
+		n.place(h, p)
+	}
+	n.hosts, n.hostOf[h.resource] = append(n.hosts, h), h
+	for _, at := range h.places {
+		for _, id := range at.groupIDs {
+			if list := n.members[id]; len(list) == 0 || list[len(list)-1] != h {
+				n.members[id] = append(list, h)
 			}
 		}
 	}

@@ -89,15 +89,14 @@ func (r hostReader) placements(shortType string, h *host) []placement {
 		return r.endpoint(h)
 	}
 	if k, ok := kinds[shortType]; ok {
-		return r.described(shortType, k, h)
+		return r.described(shortType, k, h, inputs(h.resource))
 	} else if slices.Contains(notHosts, shortType) {
 		return nil
 	}
 	return r.undescribed(h)
 }
 
-func (r hostReader) described(shortType string, k kind, h *host) []placement {
-	in := inputs(h.resource)
+func (r hostReader) described(shortType string, k kind, h *host, in fields) []placement {
 	h.clientOnly, h.invoked = k.clientOnly, shortType == "lambda.Function"
 	if blocks := in.blocks(k.within); blocks != nil {
 		in = blocks[0]

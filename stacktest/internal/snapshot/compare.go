@@ -133,7 +133,7 @@ func (c *comparison) decide(r *state.Resource) *plan.Step {
 		step.Op = plan.Update
 	case step.Replaces():
 		step.Op, c.replaced[r.URN] = plan.Replace, true
-	case slices.ContainsFunc(causes, func(f state.Field) bool { return f.Path == providerKey }):
+	case slices.ContainsFunc(causes, func(f state.Field) bool { return f.Path == providerKey || f.Path == plan.AccountPath }):
 		step.Op = plan.Uncertain
 	case step.Op == plan.Same && len(causes) > 0:
 		step.Op = plan.Update
@@ -189,6 +189,10 @@ func (c *comparison) takeCauses(old, r *state.Resource) (fields []state.Field) {
 	if c.isFormat1 || !c.dependsOnSettings(r) {
 		old.Inputs[providerKey] = current[providerKey]
 	}
+	if was, is := property.Text(old.Inputs, plan.AccountPath), property.Text(current, plan.AccountPath); was != is && !c.isFormat1 {
+		fields = append(fields, plan.AccountChange(was, is))
+	}
+	delete(old.Inputs, plan.AccountPath)
 	revealed := c.revealing().causes(r)
 	for _, key := range []resource.PropertyKey{regionKey, triggerKey, importKey, providerKey} {
 		if was, is := old.Inputs[key], current[key]; !isSame(was, is, revealed[key]) {

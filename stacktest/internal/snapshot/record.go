@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/driftless-go/driftless/stacktest/internal/mock"
+	"github.com/driftless-go/driftless/stacktest/internal/plan"
 	"github.com/driftless-go/driftless/stacktest/internal/property"
 	"github.com/driftless-go/driftless/stacktest/internal/state"
 )
@@ -107,6 +108,9 @@ func (w writer) causes(r *state.Resource) resource.PropertyMap {
 	}
 	if r.Target.Region != state.DefaultRegion && r.IsAWS() {
 		causes[regionKey] = resource.NewProperty(r.Target.Region)
+	}
+	if r.Target.Account != "" && r.IsAWS() {
+		causes[plan.AccountPath] = w.value(resource.NewProperty(r.Target.ShownAccount()), nil)
 	}
 	if !r.Trigger.IsNull() {
 		causes[triggerKey] = w.value(r.Trigger, r.DependsOn)

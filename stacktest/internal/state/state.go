@@ -3,7 +3,7 @@ package state
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -16,6 +16,13 @@ import (
 const (
 	Account       = "123456789012"
 	DefaultRegion = "us-east-1"
+)
+
+// TaskType is the one component with network interfaces that no raw resource may show: a task without
+// a schedule has their settings in the output TaskNetwork, in the form that a service has them.
+const (
+	TaskType    = "driftless:ecs:Task"
+	TaskNetwork = "networkConfiguration"
 )
 
 // Public has the fields of stacktest.Resource, which documents them. Each converts to the other.
@@ -90,13 +97,18 @@ type Target struct {
 	Region string
 	// Scope tells accounts and regions apart, as far as the configuration does.
 	Scope string
-	Tags  resource.PropertyMap
+	// Account is that of the role which the provider assumes, or else names its profile. It may be "".
+	Account string
+	// SecretAccount is set if Account comes from a secret.
+	SecretAccount bool
+	Tags          resource.PropertyMap
 }
 
 // NewTarget reads a provider's inputs.
 func NewTarget(provider resource.PropertyMap, fallbackRegion string) *Target {
 	t := &Target{Region: cmp.Or(property.Text(provider, "region"), fallbackRegion)}
-	t.Scope = fmt.Sprint(t.Region, " ", property.Text(provider, "profile"), " ", property.Get(provider, "assumeRole.roleArn"))
+	t.Account, t.SecretAccount = accountOf(provider)
+	t.Scope = t.Region + " " + t.Account
 	if tags := property.At(provider, "defaultTags.tags"); tags.IsObject() {
 		t.Tags = tags.ObjectValue().Copy()
 		for key, value := range t.Tags {
@@ -106,4 +118,35 @@ func NewTarget(provider resource.PropertyMap, fallbackRegion string) *Target {
 		}
 	}
 	return t
+}
+
+// AccountSettings lists the settings of a provider that choose its account. The first that is set decides.
+var AccountSettings = []resource.PropertyKey{"assumeRoles", "assumeRole", "assumeRoleWithWebIdentity", "profile"}
+
+var roleAccount = regexp.MustCompile(`arn:[\w-]+:iam::(\d{12}):role/`)
+
+// accountOf searches the text of each setting, because an export holds a block as JSON.
+func accountOf(provider resource.PropertyMap) (account string, secret bool) {
+	for _, key := range AccountSettings {
+		switch setting := provider[key]; {
+		case property.IsZero(property.Plain(setting)):
+		case key == "profile":
+			return "profile " + property.Text(provider, key), setting.IsSecret()
+		default:
+			if roles := roleAccount.FindAllStringSubmatch(property.Render(property.Plain(setting)), -1); roles != nil {
+				return roles[len(roles)-1][1], setting.ContainsSecrets() // the end of a chain
+			} else if setting.ContainsSecrets() {
+				return property.Masked, true
+			}
+		}
+	}
+	return "", false
+}
+
+// ShownAccount returns the account as it may be printed.
+func (t *Target) ShownAccount() string {
+	if t.SecretAccount {
+		return property.Masked
+	}
+	return t.Account
 }

@@ -147,6 +147,7 @@ aws:iam/rolePolicy:RolePolicy:
   unique: {noun: role policy, outputs: [role, name], duplicate: shared}
 aws:iam/rolePolicyAttachment:RolePolicyAttachment:
   replacedBy: [policyArn, role]
+  deleteFirst: true
   untagged: true
   unique: {noun: policy attachment, outputs: [role, policyArn], duplicate: shared}
 aws:secretsmanager/secret:Secret:
