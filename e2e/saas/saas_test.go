@@ -32,18 +32,34 @@ type life struct {
 	config harness.Config
 }
 
+// unchecked leaves out the check for convergence. That is made after the first deployment and after
+// the last edit, by when any drift has added up.
+var unchecked = harness.Skip(harness.Converged)
+
+// The provider sleeps through most of each update, so two stacks share out the steps.
 func TestTheSaaSExampleThroughItsLife(t *testing.T) {
 	t.Parallel()
-	l := &life{Scenario: harness.New(t), t: t}
+	example, split := buildExample(t), buildSplit(t)
+	t.Run("edits", func(t *testing.T) {
+		t.Parallel()
+		edit(t, newLife(t, example), split)
+	})
+	t.Run("destroy and deploy again", func(t *testing.T) {
+		t.Parallel()
+		destroyAndDeployAgain(t, newLife(t, split))
+	})
+}
+
+func newLife(t *testing.T, binary string) *life {
+	l := &life{Scenario: harness.New(t), t: t, binary: binary}
 	zone := l.Ask(proxy.CreateHostedZone("example.com"))
 	require.True(t, zone.OK(), zone.String())
 	l.config = harness.Config{"image": "example/saas:1", "domain": "api.example.com", "zoneId": path.Base(zone.Text(".//HostedZone/Id")), "postgres": "16"}
-	// Convergence is checked after the first deployment and after the last edit, by when any drift has added up.
-	unchecked := harness.Skip(harness.Converged)
+	return l
+}
 
-	split := buildSplit(t)
-	l.binary = buildExample(t)
-	first := l.up("deploy", nil)
+func edit(t *testing.T, l *life, split string) {
+	l.up("deploy", nil)
 
 	r := l.up("add a zone", harness.Config{"zones": []string{"a", "b", "c", "d"}}, unchecked)
 	l.wantEndedOnly(r)
@@ -75,14 +91,17 @@ func TestTheSaaSExampleThroughItsLife(t *testing.T) {
 	for _, token := range []string{"aws:rds/proxy:Proxy", "aws:ecs/service:Service", "Queue"} {
 		assert.Contains(t, r.State.OfType(token)[0].URN, "::saas:index:")
 	}
+}
 
+func destroyAndDeployAgain(t *testing.T, l *life) {
+	first := l.up("deploy", nil, unchecked, harness.NoPreview())
 	l.wantEndedOnly(l.up("retire", harness.Config{"retiring": true}, unchecked, harness.NoPreview()))
-	l.Destroy()
+	t.Logf("destroy: in %s", l.Destroy().Duration)
 
 	// The logs and the final snapshot are still there, and no name may collide with them.
 	assert.NotEmpty(t, l.AWS("logs", "DescribeLogGroups", nil).Text("logGroups.0.logGroupName"))
 	assert.NotEmpty(t, l.AWS("rds", "DescribeDBClusterSnapshots", nil).Find(".//DBClusterSnapshot"))
-	again := l.up("deploy again", harness.Config{"zones": []string{"a", "b", "c"}, "retiring": false}, unchecked, harness.NoPreview())
+	again := l.up("deploy again", harness.Config{"retiring": false}, unchecked, harness.NoPreview())
 	again.WantChanges(first.Counts())
 }
 
