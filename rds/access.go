@@ -108,6 +108,8 @@ func (e endpoint) userARN(user pulumi.StringInput) pulumi.StringOutput {
 type target struct {
 	*config
 	*Database
+	// identifier is known before the database is made or updated, but not in the preview of a new one.
+	identifier pulumi.StringInput
 	// offered is what the database offers to clients.
 	offered endpoints
 	// ready holds its members and its secret's value.
@@ -128,7 +130,7 @@ func (b *builder) offerEndpoints(c connection) {
 	if c.readerHost != nil {
 		e.reader = &endpoint{c.readerHost, c.arn, c.resourceID}
 	}
-	b.out.clientOffer, b.out.asTarget = dbaccess.NewOffer(e.connect), &target{b.config, b.out, e, b.ready, pulumi.String("")}
+	b.out.clientOffer, b.out.asTarget = dbaccess.NewOffer(e.connect), &target{b.config, b.out, b.identifier, e, b.ready, pulumi.String("")}
 	if b.ManagedPassword {
 		b.out.asTarget.secretKey = c.managedSecret.ApplyT(func(secrets any) string { return late.OrZero(managedSecret(secrets).KmsKeyId) }).(pulumi.StringOutput)
 	}

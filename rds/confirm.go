@@ -41,6 +41,7 @@ func (b *builder) confirm(database pulumi.CustomResource) (string, error) {
 	if err = cmp.Or(errPlan, err, b.refuseRetired(o.now, b.identifier)); err != nil || o.now.ARN == "" || b.base.Ctx.DryRun() && (o.updated || p.main.ImportID != "") {
 		return "", err
 	}
+	// judgeRestore has refused this, unless it could not read the source.
 	if p.before == nil && b.Restore.set && !b.base.Ctx.DryRun() && (o.now.IAM != b.IAMAuthentication || o.now.BackupDays != b.BackupRetentionDays || later(b.Engine.version, cmp.Or(o.now.Version, o.now.AskedVersion))) {
 		b.base.Warn("Restore: the database has its source's IAM authentication, backup retention or version, as the provider does not send them all with a restore. Run `pulumi up` once more to apply yours.")
 	}

@@ -20,6 +20,7 @@ type deployed struct {
 	ids             []storedID
 	passwords       []storedPassword
 	secretValues    []storedSecretValue
+	proxies         []storedProxy
 }
 
 // storedComponent is a component's outputs, which are stored format. It has none under mocks, nor
@@ -63,6 +64,9 @@ type storedDatabase struct {
 	Capacity      struct {
 		Least float64 `pulumi:"minCapacity"`
 	} `pulumi:"serverlessv2ScalingConfiguration"`
+	ManagedSecrets []struct {
+		ARN string `pulumi:"secretArn"`
+	} `pulumi:"masterUserSecrets"`
 
 	InstanceIdentifier string `pulumi:"identifier"`
 	InstanceUser       string `pulumi:"username"`
@@ -78,7 +82,8 @@ func (r storedDatabase) identifier() string { return cmp.Or(r.InstanceIdentifier
 
 type storedNamed struct {
 	state.Resource
-	Name string `pulumi:"name"`
+	Name   string `pulumi:"name"`
+	Region string `pulumi:"region"`
 	// Subnets are those of a subnet group.
 	Subnets []string `pulumi:"subnetIds"`
 }
@@ -135,6 +140,7 @@ func loadDeployed(s *state.State) *deployed {
 		ids:             state.All[storedID](s, "random:index/randomId:RandomId"),
 		passwords:       state.All[storedPassword](s, "random:index/randomPassword:RandomPassword"),
 		secretValues:    state.All[storedSecretValue](s, "aws:secretsmanager/secretVersion:SecretVersion"),
+		proxies:         state.All[storedProxy](s, "aws:rds/proxy:Proxy"),
 	}
 	for _, token := range []string{clusters.rawToken, clusters.memberToken, instances.rawToken} {
 		d.databases[token] = state.All[storedDatabase](s, token)
@@ -162,6 +168,13 @@ func (d *deployed) parameterGroup(token, name string) storedParameterGroup {
 // vpcOf returns the VPC of the security groups, or "" if the state has none of them.
 func (d *deployed) vpcOf(groups []string) string {
 	return state.Find(d.securityGroups, func(g storedSecurityGroup) bool { return slices.Contains(groups, g.ID) }).VpcID
+}
+
+// proxyReading returns a proxy that logs in with a secret, or the zero record.
+func (d *deployed) proxyReading(secretARN string) storedProxy {
+	return state.Find(d.proxies, func(r storedProxy) bool {
+		return secretARN != "" && slices.ContainsFunc(r.Auths, func(a proxyAuth) bool { return a.SecretARN == secretARN })
+	})
 }
 
 func named(records []storedNamed, name string) storedNamed {

@@ -12,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/adopt"
+	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
@@ -114,6 +115,7 @@ func (b *builder) planEdit(id *random.RandomId) (p plan, err error) {
 	if b.judge(f, was, in) {
 		p.before = &was
 		b.judgeOptions(f, b.storedOptions(p.self), was)
+		b.judgeSecretChange(f, p.self, stored)
 		if err := b.judgeSubnets(f, was, in); err != nil {
 			return p, b.base.Errorf("SubnetIDs", "reading from AWS where the database's instances are: %v", err)
 		}
@@ -186,6 +188,19 @@ func (b *builder) unrecordedMembers(self state.Self, identifier string) (map[str
 		}
 	}
 	return found, nil
+}
+
+// judgeSecretChange refuses to move the password to another secret under a proxy. RDS changes the
+// password as it makes or deletes its own secret, so the proxy could only follow afterwards.
+func (b *builder) judgeSecretChange(f *findings, self state.Self, database storedDatabase) {
+	managed, arn := len(database.ManagedSecrets) > 0, state.Child(self, b.deployed.secretValues, "credentials").ARN
+	if managed {
+		arn = database.ManagedSecrets[0].ARN
+	}
+	if proxy := b.deployed.proxyReading(arn); managed != b.ManagedPassword && proxy.Exists() {
+		f.Addf("ManagedPassword", "the password would move to another secret, and the proxy %s could open no connection until it had followed; "+
+			"first connect its clients to the database itself with IAMAuthentication and remove the proxy, then make this edit and add the proxy again", check.Quote(proxy.URN.Name()))
+	}
 }
 
 // planPassword returns the keepers of the generated password, if that exists.

@@ -46,7 +46,8 @@ type Proxy struct {
 
 	// Proxy is the raw proxy.
 	Proxy *awsrds.Proxy
-	// Role is the raw role with which the proxy reads secrets.
+	// Role is the raw role with which the proxy reads its users' secrets, and no others. Only RDS,
+	// acting for your account, can assume it.
 	Role *iam.Role
 	// LogGroup is the raw group that the proxy logs to.
 	LogGroup *cloudwatch.LogGroup
@@ -207,7 +208,6 @@ func (b *proxyBuilder) addTarget() error {
 		return err
 	}
 	late.Verify(b.base.Ctx, func() error { return b.confirmPool(pool) })
-	late.Verify(b.base.Ctx, b.tellOfNewTarget)
 
 	// AWS registers a database only once it has an instance, and the proxy then needs the password.
 	args := &awsrds.ProxyTargetArgs{DbProxyName: pool.DbProxyName, TargetGroupName: pulumi.String("default")}

@@ -8,8 +8,8 @@ import (
 
 // ProxyArgs describes an RDS proxy. No edit replaces the proxy or changes its endpoints.
 type ProxyArgs struct {
-	// Database is the [*Cluster] or [*Instance] behind the proxy. Required. It can change to another
-	// in the same VPC that speaks the same protocol, which breaks connections for some minutes.
+	// Database is the [*Cluster] or [*Instance] behind the proxy. Required. A change to another
+	// stops in preview, as it would break connections for some minutes.
 	Database ProxyTarget
 	// SubnetIDs are two or more subnets of the database's VPC, in at least two zones. AWS cannot move
 	// a proxy, so it stays out of a subnet that is added later, and removing one that it is in stops
@@ -20,12 +20,14 @@ type ProxyArgs struct {
 	ReadOnlyEndpoint bool
 
 	// IAMAuthentication makes clients log in with IAM tokens, and refuses passwords. The proxy itself
-	// still uses each user's password, so the database needs no setting. Default: passwords.
+	// still uses each user's password, so the database needs no setting. An edit stops in preview, as
+	// running clients would be locked out. Default: passwords.
 	IAMAuthentication bool
 	// PlainText lets clients connect without TLS. Default: TLS is required.
 	PlainText bool
 	// Users maps each database user other than the master user to the ARN of a Secrets Manager
-	// secret, whose JSON has the keys username and password. Default: only the master user.
+	// secret, whose JSON has the keys username and password. The role can read the old and the new secrets
+	// until an edit has reached the proxy. Default: only the master user.
 	Users pulumi.StringMap
 	// UsersKMSKeyARN is the key of your own that encrypts the secrets of Users. Default: they use the AWS managed key.
 	UsersKMSKeyARN pulumi.StringInput
@@ -40,7 +42,8 @@ type ProxyArgs struct {
 	// Default: 30 minutes.
 	IdleTimeout time.Duration
 
-	// LogRetentionDays is how long the proxy's log is kept, or [KeepLogsForever]. Default: 30.
+	// LogRetentionDays is how long the proxy's log is kept, or [KeepLogsForever]. The log outlives the
+	// proxy, unless the database is Disposable. Default: 30.
 	LogRetentionDays int
 	// Tags go on every resource that takes them. Default: none.
 	Tags pulumi.StringMap

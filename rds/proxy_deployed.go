@@ -7,11 +7,11 @@ import (
 	"github.com/driftless-go/driftless/internal/state"
 )
 
-// deployedProxies is the proxies, and what belongs to them, in the stack's state.
+// deployedProxies is what belongs to the proxies in the stack's state.
 type deployedProxies struct {
-	components         []storedComponent
-	proxies, endpoints []storedProxy
-	targets            []storedProxyTarget
+	components []storedComponent
+	endpoints  []storedProxy
+	targets    []storedProxyTarget
 }
 
 // storedProxy is a proxy, or one of its endpoints.
@@ -54,7 +54,6 @@ type storedPool struct {
 func loadProxies(s *state.State) *deployedProxies {
 	return &deployedProxies{
 		components: state.All[storedComponent](s, proxyToken),
-		proxies:    state.All[storedProxy](s, "aws:rds/proxy:Proxy"),
 		endpoints:  state.All[storedProxy](s, "aws:rds/proxyEndpoint:ProxyEndpoint"),
 		targets:    state.All[storedProxyTarget](s, "aws:rds/proxyTarget:ProxyTarget"),
 	}

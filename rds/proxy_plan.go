@@ -27,10 +27,12 @@ type existingProxy struct {
 	iam           bool
 	// subnets are those of the proxy and of its read-only endpoint.
 	subnets []string
+	// database is the identifier of its target, or "" if it has none.
+	database string
 }
 
-// judge refuses an edit that only a new proxy, with a new endpoint, could make.
-func (c *proxyConfig) judge(f *findings, was existingProxy, in resolved) {
+// judge refuses an edit that only a new proxy, with a new endpoint, could make without a gap.
+func (c *proxyConfig) judge(f *findings, was existingProxy, in resolved, database late.Text) {
 	const remedy = "make a second proxy under another name, move the clients to it, and then remove this one"
 	if family := c.database.Engine.proxyFamily(); was.family != family {
 		f.Addf("Database", "the proxy speaks %s and cannot change to %s; %s", was.family, family, remedy)
@@ -40,6 +42,8 @@ func (c *proxyConfig) judge(f *findings, was existingProxy, in resolved) {
 	}
 	if moves := changeOf("Database", was.vpcID, in.vpcID); was.vpcID != "" && moves != nil {
 		f.Addf("Database", "the proxy is in %s and cannot move to %s; %s", moves.has, moves.wants, remedy)
+	} else if was.database != "" && was.database != database.Text {
+		f.Addf("Database", "the proxy leads to %s and has one target at a time, so a change would break connections for some minutes; %s", was.database, remedy)
 	} else if dropped := missing(was.subnets, in.subnets); in.subnetsKnown && len(dropped) > 0 {
 		f.Addf("SubnetIDs", "the proxy is in %q, and AWS can neither move it nor delete a subnet that it is in; list those in the proxy's SubnetIDs, or %s", dropped, remedy)
 	}
@@ -61,7 +65,7 @@ func (b *proxyBuilder) planEdit(id *random.RandomId) (p proxyPlan, err error) {
 		return p, err
 	}
 	p.self = state.Self{}.Through(own.URN, "id")
-	stored := state.Find(b.proxies.proxies, func(r storedProxy) bool { return r.Name == own.identifier() })
+	stored := state.Find(b.deployed.proxies, func(r storedProxy) bool { return r.Name == own.identifier() })
 	p.self = p.self.Through(stored.URN) // They differ after a rename that failed halfway.
 	was := existingProxy{family: stored.Family, vpcID: b.deployed.vpcOf(stored.Groups), subnets: stored.Subnets}
 	was.iam = slices.ContainsFunc(stored.Auths, func(a proxyAuth) bool { return a.IAM == "REQUIRED" })
@@ -73,16 +77,22 @@ func (b *proxyBuilder) planEdit(id *random.RandomId) (p proxyPlan, err error) {
 			return p, err
 		}
 		// AWS made it for an update that was killed before it could record that.
-		was, p.origin.ImportID = existingProxy{live.EngineFamily, live.VpcId, b.iam, live.VpcSubnetIds}, own.identifier()
+		was, p.origin.ImportID = existingProxy{family: live.EngineFamily, vpcID: live.VpcId, iam: b.iam, subnets: live.VpcSubnetIds}, own.identifier()
 	}
 	if b.reader {
 		was.subnets = slices.Concat(was.subnets, state.Child(p.self, b.proxies.endpoints, "reader").Subnets)
+	}
+	target := state.Child(p.self, b.proxies.targets, "target")
+	was.database = cmp.Or(target.Cluster, target.Instance)
+	database, err := late.Await(b.database.identifier)
+	if err != nil {
+		return p, err
 	}
 	var in resolved
 	in.subnets, in.subnetsKnown = awaitSubnets(b.givenSubnets, b.subnets)
 	in.vpcID, err = late.Await(b.database.VpcID)
 	f := &findings{Problems: b.base.Problems()}
-	b.judge(f, was, in)
+	b.judge(f, was, in, database)
 	p.exists = true
 	return p, cmp.Or(err, f.deliver(b.base))
 }
@@ -125,20 +135,6 @@ func (b *proxyBuilder) confirmPool(pool pulumi.CustomResource) error {
 	o, err := outcomeOf[storedPool](b.base, pool)
 	if err == nil && !b.base.Ctx.DryRun() && o.given.Config != o.now.Config {
 		return b.base.Errorf("MaxConnectionsPercent or BorrowTimeout", notAppliedAdvice)
-	}
-	return err
-}
-
-// tellOfNewTarget warns, in the update that makes it, of a change to another database.
-func (b *proxyBuilder) tellOfNewTarget() error {
-	p, err := b.plan.Wait()
-	if !p.exists {
-		return err
-	}
-	stored := state.Child(p.self, b.proxies.targets, "target")
-	now, err := late.Await(b.database.Identifier)
-	if was := cmp.Or(stored.Cluster, stored.Instance); err == nil && was != "" && was != now.Text {
-		return b.base.WarnNow("Database: the proxy leaves " + was + ". A proxy has one target at a time, so connections fail until it has reached the new one, which takes some minutes.")
 	}
 	return err
 }

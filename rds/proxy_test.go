@@ -123,31 +123,36 @@ func TestEditsThatWouldReplaceAProxyAreRefused(t *testing.T) {
 	}
 	for want, edit := range map[string]instanceEdit{
 		"cannot change to MYSQL": func(a *rds.InstanceArgs) { a.Engine = rds.MySQL("8.4") },
+		"one target at a time":   func(*rds.InstanceArgs) {},
 		`cannot move to "vpc-2"`: func(a *rds.InstanceArgs) { a.VpcID = pulumi.String("vpc-2") },
 	} {
 		plan, err := deployed.TryEdit(t, beside(edit))
 		require.ErrorContains(t, err, want)
 		assert.Empty(t, append(plan.Replaces, plan.Updates...))
 	}
-
-	moved := deployed.Edit(t, beside(func(*rds.InstanceArgs) {}))
-	assert.ElementsMatch(t, []string{"pool-target", "pool-secrets"}, names(moved.Replaces))
-	assert.Contains(t, strings.Join(moved.After.Warnings, ""), "the proxy leaves orders-")
-	moved.AssertDeployable(t)
+	_, err := deployed.TryEdit(t, beside(func(*rds.InstanceArgs) {}), stacktest.Preview())
+	assert.ErrorContains(t, err, "one target at a time")
 }
 
 func TestAProxyFollowsThePassword(t *testing.T) {
 	deployed := stacktest.Run(t, proxied(aCluster()))
 	rotated := deployed.Edit(t, proxied(aCluster(func(a *rds.ClusterArgs) { a.PasswordVersion = 1 })))
 	assert.NotContains(t, strings.Join(append(names(rotated.Updates), names(rotated.Replaces)...), " "), "pool")
+}
 
-	managed := deployed.Edit(t, proxied(aCluster(func(a *rds.ClusterArgs) { a.ManagedPassword = true })))
-	assert.Contains(t, managed.After.Get(rawProxy, "pool").Input("auths[0].secretArn"), ":secret:rds!")
-	assert.Equal(t, []string{"pool-secrets"}, names(managed.Replaces))
-	assert.Contains(t, managed.After.Get(rolePolicy, "pool-secrets").Input("policy"), managed.After.Get(rawCluster, "orders").Output("masterUserSecrets[0].kmsKeyId"))
+func TestThePasswordMovesToAnotherSecretOnlyWithoutAProxy(t *testing.T) {
+	for _, managed := range []bool{true, false} {
+		before, after := func(a *rds.ClusterArgs) { a.ManagedPassword = !managed }, func(a *rds.ClusterArgs) { a.ManagedPassword = managed }
+		deployed := stacktest.Run(t, proxied(aCluster(before)))
+		assertStops(t, deployed, proxied(aCluster(after)), "ManagedPassword: ", `the proxy "pool"`, "remove the proxy")
 
-	back := managed.After.Edit(t, proxied(aCluster())).After
-	assert.Contains(t, back.Get(rawProxy, "pool").DependsOn, back.Get(secretValue, "orders-credentials").URN, "a live proxy takes no empty secret")
+		stack := deployed.Edit(t, cluster(before)).After.Edit(t, proxied(aCluster(after))).After
+		assert.Equal(t, managed, strings.Contains(stack.Get(rawProxy, "pool").Input("auths[0].secretArn").(string), ":secret:rds!"))
+		if managed {
+			assert.Contains(t, stack.Get(rolePolicy, "pool-secrets").Input("policy"), stack.Get(rawCluster, "orders").Output("masterUserSecrets[0].kmsKeyId"))
+		}
+		stack.Edit(t, proxied(aCluster(after))).AssertNoChanges(t)
+	}
 }
 
 func TestARenamedProxyKeepsItsName(t *testing.T) {

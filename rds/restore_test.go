@@ -43,3 +43,28 @@ func TestADisposableDatabaseThatWasRestoredIsReplacedByAnEmptyOne(t *testing.T) 
 		assert.Equal(t, "dbadmin", db.Input("masterUsername"))
 	}
 }
+
+func TestARestoreThatWouldMissAnArgumentIsRefused(t *testing.T) {
+	monday, now := rds.Snapshot(pulumi.String("monday")), rds.PointInTime(pulumi.String("old"), time.Time{})
+	source := map[string]any{"engineVersion": "16.4", "backupRetentionPeriod": 14}
+	lookups := []stacktest.Option{answer("aws:rds/getCluster:getCluster", source), answer("aws:rds/getInstance:getInstance", source)}
+	for want, program := range map[string]pulumi.RunFunc{
+		"IAMAuthentication: the provider does not send it": cluster(func(a *rds.ClusterArgs) { a.Restore, a.IAMAuthentication = monday, true }),
+		`write rds.AuroraPostgreSQL("16.4"), and edit`:     cluster(func(a *rds.ClusterArgs) { a.Restore, a.Engine = now, rds.AuroraPostgreSQL("16.6") }),
+		"keeps its source's; write 14":                     instance(func(a *rds.InstanceArgs) { a.Restore = now }),
+	} {
+		stack, err := stacktest.Try(t, program, lookups...)
+		assert.ErrorContains(t, err, want)
+		assert.Empty(t, append(stack.OfType(rawCluster), stack.OfType(rawInstance)...))
+	}
+	stacktest.Run(t, instance(func(a *rds.InstanceArgs) { a.Restore, a.BackupRetentionDays = now, 14 }), lookups...)
+	stacktest.Run(t, cluster(func(a *rds.ClusterArgs) { a.Restore, a.Engine = now, rds.AuroraPostgreSQL("16") }), lookups...)
+}
+
+func TestARestoreThatATransformMovesToAnotherRegionIsRefused(t *testing.T) {
+	program := cluster(func(a *rds.ClusterArgs) { a.Restore = rds.Snapshot(pulumi.String("monday")) })
+	stack, err := stacktest.Try(t, program, reporting(subnetGroup, map[string]any{"region": "eu-west-1"}))
+	assert.ErrorContains(t, err, "would be in eu-west-1, and its source would be looked up in us-east-1")
+	assert.Empty(t, stack.OfType(rawCluster))
+	stacktest.Run(t, program, reporting(subnetGroup, map[string]any{"region": "us-east-1"}))
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftless-go/driftless/internal/adopt"
 	"github.com/driftless-go/driftless/internal/check"
+	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
 )
@@ -19,7 +20,7 @@ import (
 func (b *builder) planTakeOver() (p plan, err error) {
 	l, err := b.describeAll(b.TakeOver)
 	if err != nil {
-		return p, b.base.Errorf("TakeOver", "reading %q from AWS: %v", b.TakeOver, err)
+		return p, b.base.Errorf("TakeOver", "cannot read %q from AWS; check the identifier and the account, and %s: %v", b.TakeOver, regionAdvice, err)
 	}
 	f, in, err := b.startJudging()
 	if err != nil {
@@ -34,6 +35,14 @@ func (b *builder) planTakeOver() (p plan, err error) {
 	// The provider refuses a subnet group beside a source that is not an ARN, as one in the same region is not.
 	if i := l.primary; i != nil && i.ReplicateSourceDb != "" && !strings.HasPrefix(i.ReplicateSourceDb, "arn:") {
 		f.Addf("TakeOver", "%s is a replica of %q; take over that one, and list this one in Replicas", b.TakeOver, i.ReplicateSourceDb)
+	}
+	if l.primary != nil && !holder.Exists() && !b.IAMAuthentication {
+		// The look-up of an instance does not tell whether IAM users would be locked out.
+		found, err := component.Read[storedDatabase](b.base, awsrds.GetInstance, b.TakeOver, nil, state.AsFound)
+		if err != nil {
+			return p, b.base.Errorf("TakeOver and IAMAuthentication", "reading %q from AWS: %v", b.TakeOver, err)
+		}
+		l.iam = found.IAM
 	}
 	l.askedVersion, l.iam = holder.AskedVersion, l.iam || holder.IAM
 	l.identifier, l.support = b.TakeOver, holder.Support

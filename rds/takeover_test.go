@@ -115,6 +115,9 @@ func TestAnInstanceIsTakenOverWithItsReplica(t *testing.T) {
 	assert.ErrorContains(t, err, `is a replica of "legacy"`)
 	assert.ErrorContains(t, err, `write Class: "db.r6g.large"`)
 
+	_, err = stacktest.Try(t, program("legacy", true), append(live, reporting(rawInstance, map[string]any{"iamDatabaseAuthenticationEnabled": true}))...)
+	assert.ErrorContains(t, err, "write IAMAuthentication: true")
+
 	stack := stacktest.Run(t, program("legacy", true), live...)
 	assert.Equal(t, "legacy-ro", stack.Get(rawInstance, "orders-replica-ro").ImportID)
 	assert.Equal(t, "/aws/rds/instance/legacy-ro/postgresql", stack.Get(logGroup, "orders-replica-ro-logs-postgresql").Input("name"))

@@ -26,9 +26,9 @@ func (b *builder) version() pulumi.StringPtrInput {
 		}
 		was := p.before
 		if was == nil {
-			was = &existing{version: b.sourceVersion()}
-			if later(b.Engine.majorOf(was.version), b.Engine.major()) {
-				return "", b.base.Errorf("Engine", "the source of the restore runs %s and cannot go back to %s; write rds.%s(%[1]q)", was.version, b.Engine.version, b.Engine.constructor)
+			was = &existing{}
+			if was.version, err = b.judgeRestore(); err != nil {
+				return "", err
 			}
 		}
 		switch {

@@ -108,7 +108,8 @@ func TestTheWriterIsMadeFirstAndRestartsLast(t *testing.T) {
 func TestWaitingForTheWindowIsAChoice(t *testing.T) {
 	w := newWorld(t)
 	waiting := func(a *rds.ClusterArgs) { a.WaitForMaintenanceWindow = true }
-	w.Up(w.cluster(waiting), unchecked)
+	w.Up(w.cluster(), unchecked)
+	w.only(w.Up(w.cluster(waiting)), "ModifyDBInstance") // AWS refuses one that names no setting.
 	r := w.Up(w.cluster(waiting, func(a *rds.ClusterArgs) { a.Instances = members("db.r7g.large", "a") }), harness.ExpectFault(harness.Converged))
 	deferred := w.only(r, "ModifyDBInstance")
 	assert.Equal(t, "false", deferred.Param("ApplyImmediately"))
@@ -140,9 +141,11 @@ func TestThePasswordChangesOnlyOnRequest(t *testing.T) {
 	assert.Equal(t, w.only(r, "ModifyDBCluster").Param("MasterUserPassword"), w.credentials()["password"])
 	assert.NotEqual(t, first, w.credentials()["password"])
 
-	managed := w.cluster(func(a *rds.ClusterArgs) { a.ManagedPassword = true })
-	w.Up(managed)
+	// A proxy may be added in the update that moves the password, as it has no clients yet.
+	managed := w.Up(w.proxiedCluster(func(a *rds.ClusterArgs) { a.ManagedPassword = true }))
 	assert.Contains(t, w.Output("secret"), ":secret:rds!")
+	assert.Equal(t, []string{w.Output("secret")}, w.liveSecrets())
+	assert.Contains(t, w.only(managed, "PutRolePolicy").Param("PolicyDocument"), w.Output("secret"))
 }
 
 func TestADisposableClusterIsReplacedAndDestroyed(t *testing.T) {

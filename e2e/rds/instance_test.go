@@ -92,7 +92,15 @@ func TestTakingOverAnInstanceWithoutBackupsWaitsForTheWindow(t *testing.T) {
 func TestAHandMadeInstanceIsTakenOver(t *testing.T) {
 	w := newWorld(t)
 	kept := w.handMadeInstance(1)
-	r := w.Up(w.instance(kept, func(a *rds.InstanceArgs) { a.TakeOver = "legacy" }))
+	takingOver := w.instance(kept, func(a *rds.InstanceArgs) { a.TakeOver = "legacy" })
+	setIAM := func(on bool) {
+		w.AWS("rds", "ModifyDBInstance", proxy.Params{"DBInstanceIdentifier": "legacy", "EnableIAMDatabaseAuthentication": on, "ApplyImmediately": true})
+	}
+	setIAM(true)
+	w.TryPreview(takingOver).WantError("write IAMAuthentication: true")
+	setIAM(false)
+
+	r := w.Up(takingOver)
 	wantNothingLost(t, r)
 	assert.Equal(t, 2, r.Counts().Import)
 	w.Up(w.instance(kept)).WantNothing()

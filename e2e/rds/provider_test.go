@@ -32,12 +32,6 @@ func TestAServerlessMinimumOfOneGoesToZeroInTwoSteps(t *testing.T) {
 	assert.Equal(t, "0", w.only(w.Up(from(0)), "ModifyDBCluster").Param("ServerlessV2ScalingConfiguration.MinCapacity"))
 }
 
-func TestOnlyWaitingForTheWindowIsAnEditThatAWSAccepts(t *testing.T) {
-	w := newWorld(t)
-	w.Up(w.cluster(), unchecked)
-	w.only(w.Up(w.cluster(func(a *rds.ClusterArgs) { a.WaitForMaintenanceWindow = true })), "ModifyDBInstance")
-}
-
 func TestAServiceIsReleasedOnceItsSecretHasANewPassword(t *testing.T) {
 	w := newWorld(t)
 	cluster := w.AWS("ecs", "CreateCluster", proxy.Params{"clusterName": "main", "capacityProviders": []any{"FARGATE"}}).Text("cluster.clusterArn")

@@ -75,12 +75,17 @@ func TestAProxyConvergesOutlivesANewSubnetAndFollowsThePassword(t *testing.T) {
 	assert.Contains(t, w.liveSecrets(), w.Output("secret"))
 	w.wantPasswordInSecret(rotated)
 
-	managed := w.Up(w.proxiedCluster(func(a *rds.ClusterArgs) { twoMembers(a); a.ManagedPassword = true }, full))
-	assert.Equal(t, []string{"ModifyDBCluster", "PutRolePolicy", "ModifyDBProxy", "DeleteRolePolicy"},
-		managed.Calls.Named("ModifyDBCluster", "PutRolePolicy", "ModifyDBProxy", "DeleteRolePolicy").Actions())
-	assert.Contains(t, w.Output("secret"), ":secret:rds!")
-	assert.Contains(t, w.liveSecrets(), w.Output("secret"))
-	assert.Contains(t, w.only(managed, "PutRolePolicy").Param("PolicyDocument"), w.Output("secret"))
+	w.TryUp(w.proxiedCluster(func(a *rds.ClusterArgs) { twoMembers(a); a.ManagedPassword = true }, full), harness.NoPreview()).
+		WantError("ManagedPassword: the password would move").WantWrites()
+
+	const otherSecret = "arn:aws:secretsmanager:us-east-1:123456789012:secret:app-GhIjKl"
+	edited := w.Up(w.proxiedCluster(func(a *rds.ClusterArgs) { twoMembers(a); a.PasswordVersion = 1 }, full, func(a *rds.ProxyArgs) {
+		a.Users = pulumi.StringMap{"app": pulumi.String(otherSecret)}
+	}))
+	order := []string{"PutRolePolicy", "ModifyDBProxy", "DeleteRolePolicy"}
+	assert.Equal(t, order, edited.Calls.Named(order...).Actions())
+	assert.Contains(t, w.liveSecrets(), otherSecret)
+	assert.Contains(t, w.only(edited, "PutRolePolicy").Param("PolicyDocument"), otherSecret)
 	assert.Equal(t, hosts, []string{w.Output("proxy"), w.Output("reader")})
 }
 
@@ -146,7 +151,7 @@ func TestAProxyRecoversFromFailuresAndFollowsADisposableDatabase(t *testing.T) {
 	assert.Empty(t, w.liveProxy("DBProxyName"))
 }
 
-func TestAProxyThatWasNotRecordedIsImportedAndMovesToAnotherInstance(t *testing.T) {
+func TestAProxyThatWasNotRecordedIsImportedAndKeepsItsDatabase(t *testing.T) {
 	w := newWorld(t)
 	in := func(target string) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) (err error) {
@@ -167,9 +172,7 @@ func TestAProxyThatWasNotRecordedIsImportedAndMovesToAnotherInstance(t *testing.
 	w.Recover()
 	assert.Empty(t, w.Up(in("old")).Calls.Named("CreateDBProxy"))
 
-	moved := w.Up(in("new"))
-	assert.Contains(t, warnings(moved), "the proxy leaves old-")
-	assert.Equal(t, []string{"DeregisterDBProxyTargets", "RegisterDBProxyTargets"}, moved.Calls.Named("DeregisterDBProxyTargets", "RegisterDBProxyTargets", "CreateDBProxy").Actions())
-	assert.Contains(t, w.liveProxy("SecretArn"), ":secret:new-")
+	w.TryUp(in("new"), harness.NoPreview()).WantError("one target at a time").WantWrites()
+	assert.Contains(t, w.liveProxy("SecretArn"), ":secret:old-")
 	assert.NotEmpty(t, w.AWS("rds", "DescribeDBProxyTargets", proxy.Params{"DBProxyName": w.liveProxy("DBProxyName")}).Text(".//RdsResourceId"))
 }

@@ -1,14 +1,12 @@
 package rds_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
 
-	"github.com/driftless-go/driftless/e2e/harness"
 	"github.com/driftless-go/driftless/e2e/proxy"
 	"github.com/driftless-go/driftless/rds"
 )
@@ -28,6 +26,15 @@ func TestRestoreCountsOnlyAtCreation(t *testing.T) {
 	from := func(source rds.RestoreSource) pulumi.RunFunc {
 		return w.cluster(func(a *rds.ClusterArgs) { a.Restore = source })
 	}
+	withIAM := w.cluster(func(a *rds.ClusterArgs) { a.Restore, a.IAMAuthentication = rds.Snapshot(pulumi.String("monday")), true })
+	w.TryPreview(withIAM).WantError("IAMAuthentication: the provider does not send it")
+	w.TryPreview(func(ctx *pulumi.Context) error {
+		moved := pulumi.Transforms([]pulumi.ResourceTransform{setting("aws:rds/subnetGroup:SubnetGroup", "region", pulumi.String("eu-west-1"))})
+		args := w.clusterArgs(func(a *rds.ClusterArgs) { a.Restore = rds.Snapshot(pulumi.String("monday")) })
+		_, err := rds.NewCluster(ctx, "orders", args, pulumi.Version("7.51.1"), moved)
+		return err
+	}).WantError("would be in eu-west-1")
+
 	r := w.Up(from(rds.Snapshot(pulumi.String("monday"))))
 	assert.Equal(t, "monday", w.only(r, "RestoreDBClusterFromSnapshot").Param("SnapshotIdentifier"))
 	assert.Equal(t, "16.6", w.only(r, "RestoreDBClusterFromSnapshot").Param("EngineVersion"), "the program says 16.4")
@@ -37,19 +44,7 @@ func TestRestoreCountsOnlyAtCreation(t *testing.T) {
 	for _, source := range []rds.RestoreSource{rds.Snapshot(pulumi.String("tuesday")), rds.PointInTime(pulumi.String("old"), time.Time{}), {}} {
 		w.Up(from(source), unchecked).WantNothing()
 	}
-}
-
-func TestARestoreGetsIAMAuthenticationOrSaysThatItHasNot(t *testing.T) {
-	w := newWorld(t)
-	w.oldCluster()
-	restored := w.cluster(func(a *rds.ClusterArgs) { a.Restore, a.IAMAuthentication = rds.Snapshot(pulumi.String("monday")), true })
-	hasIAM := func() bool {
-		return w.AWS("rds", "DescribeDBClusters", proxy.Params{"DBClusterIdentifier": w.Output("identifier")}).Text(".//IAMDatabaseAuthenticationEnabled") == "true"
-	}
-	r := w.Up(restored, unchecked)
-	assert.Equal(t, !hasIAM(), strings.Contains(warnings(r), "Run `pulumi up` once more"))
-	w.Up(restored, harness.SkipForecast("mocks do not know that the provider left out an input"))
-	assert.True(t, hasIAM())
+	assert.Equal(t, "true", w.only(w.Up(withIAM), "ModifyDBCluster").Param("EnableIAMDatabaseAuthentication"))
 }
 
 func TestAClusterIsRestoredToAPointInTime(t *testing.T) {

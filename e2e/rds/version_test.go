@@ -30,10 +30,14 @@ func TestAClusterNeverGoesBackAMinorVersion(t *testing.T) {
 
 	r = w.Up(w.cluster(engine(rds.AuroraPostgreSQL("16.10"))))
 	assert.Equal(t, "16.10", w.only(r, "ModifyDBCluster").Param("EngineVersion"))
+}
 
+func TestAMajorUpgradeGoesOnlyToAValidTarget(t *testing.T) {
+	w := newWorld(t)
+	w.Up(w.cluster(engine(rds.AuroraPostgreSQL("16.10"))), unchecked, harness.NoPreview())
 	allowed := func(a *rds.ClusterArgs) { a.AllowMajorUpgrade = true }
 	w.TryPreview(w.cluster(allowed, engine(rds.AuroraPostgreSQL("17.4")))).WantError("AWS does not upgrade 16.10 to 17.4")
-	r = w.Up(w.cluster(allowed, engine(rds.AuroraPostgreSQL("17"))))
+	r := w.Up(w.cluster(allowed, engine(rds.AuroraPostgreSQL("17"))))
 	assert.Equal(t, "17.45", w.only(r, "ModifyDBCluster").Param("EngineVersion"), "the default, 17.4, is older than 16.10")
 }
 
