@@ -32,7 +32,7 @@ func (p *Problems) String(field string, in pulumi.StringInput, format Format) pu
 		}
 		return pulumi.String(value)
 	}
-	out := in.ToStringOutput()
+	out := Output(in)
 	return out.ApplyT(func(value string) (string, error) { return p.resolved(field, value, out, format) }).(pulumi.StringOutput)
 }
 
@@ -74,6 +74,15 @@ func Literal(in pulumi.StringInput) (string, bool) {
 		return string(value), true
 	}
 	return "", false
+}
+
+// Output returns an input as an output whose ApplyT takes a function of a string. An ID's output is
+// one already, and ToStringOutput would put another goroutine behind it.
+func Output(in pulumi.StringInput) pulumi.Output {
+	if id, ok := in.(pulumi.IDOutput); ok {
+		return id
+	}
+	return in.ToStringOutput()
 }
 
 // OptionalString is [Problems.String] for an input that may be left out or be empty, which gives nil.

@@ -13,7 +13,7 @@ func Map(in pulumi.StringInput, f func(string) string) pulumi.StringInput {
 	if text, ok := check.Literal(in); ok {
 		return pulumi.String(f(text))
 	}
-	return in.ToStringOutput().ApplyT(f).(pulumi.StringOutput)
+	return check.Output(in).ApplyT(f).(pulumi.StringOutput)
 }
 
 // Ptr returns an input as the optional kind that most provider fields take. Nil stays nil.

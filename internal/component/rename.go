@@ -53,9 +53,15 @@ func (b *Base) Renamed(parts ...string) pulumi.ResourceOption {
 func (b *Base) RenamedFrom(key pulumi.StringInput, parts func(key string) []string) pulumi.ResourceOption {
 	var aliases []pulumi.Alias
 	for _, owner := range append([]pulumi.StringInput{pulumi.String(b.Name)}, b.Former...) {
-		aliases = append(aliases, pulumi.Alias{Name: pulumi.All(owner.ToStringOutput(), key.ToStringOutput()).ApplyT(func(values []any) string {
-			return logical.Name(values[0].(string), parts(values[1].(string))...)
-		}).(pulumi.StringOutput)})
+		var name pulumi.StringInput
+		if text, literal := check.Literal(key); literal {
+			name = Map(owner, func(owner string) string { return logical.Name(owner, parts(text)...) })
+		} else {
+			name = pulumi.All(owner.ToStringOutput(), key.ToStringOutput()).ApplyT(func(values []any) string {
+				return logical.Name(values[0].(string), parts(values[1].(string))...)
+			}).(pulumi.StringOutput)
+		}
+		aliases = append(aliases, pulumi.Alias{Name: name})
 	}
 	return pulumi.Aliases(aliases)
 }

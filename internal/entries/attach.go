@@ -149,15 +149,19 @@ func AttachedIDs[R pulumi.Resource](a *Attachments, resources map[string]R) pulu
 }
 
 func (a *Attachments) child(main pulumi.Resource, e check.Keyed) component.Child {
-	b, parts, former := a.base, a.kind.parts(e.Key), a.kind.parts(e.Former)
-	c, renamed := b.Movable(main, parts...), pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(logical.Name(state.Movable, former...))}})
+	b, parts := a.base, a.kind.parts(e.Key)
 	if !a.kind.Exclusive {
-		c, renamed = b.Part(main, parts...).Detached(), b.Renamed(former...)
+		c := b.Part(main, parts...).Detached()
+		if e.Former == "" {
+			return c
+		}
+		return c.With(b.Renamed(a.kind.parts(e.Former)...))
 	}
+	c := b.Movable(main, parts...)
 	if e.Former == "" {
 		return c
 	}
-	return c.With(renamed)
+	return c.With(pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(logical.Name(state.Movable, a.kind.parts(e.Former)...))}}))
 }
 
 // origin follows raw resources too: AWS accepts a second request for the same attachment, and

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/engine"
 )
 
@@ -53,16 +54,25 @@ func (g *Gate) Wait() error {
 
 // After returns in once the gate's resources exist. Its users depend on those that the gate has now.
 func (g *Gate) After(in pulumi.StringInput) pulumi.StringOutput {
-	out, resources := in.ToStringOutput(), g.Resources()
-	// ApplyT on out itself would skip the dependencies if its value is unknown.
-	dependent := g.run.Resolved().ApplyT(func(any) (pulumi.StringOutput, error) {
+	var out pulumi.Output
+	if resources := g.Resources(); len(resources) > 0 {
+		out = dependingOn(g.run, in.ToStringOutput(), resources)
+	} else {
+		out = check.Output(in)
+	}
+	return out.ApplyT(func(value string) (string, error) { return value, g.Wait() }).(pulumi.StringOutput)
+}
+
+// dependingOn returns a string's output once the resources exist, with them among its dependencies.
+// ApplyT on the output itself would leave them out if its value is unknown.
+func dependingOn(run *engine.Run, out pulumi.StringOutput, resources []pulumi.Resource) pulumi.Output {
+	return run.Resolved().ApplyT(func(any) (pulumi.StringOutput, error) {
 		if _, err := engine.Await(out); err != nil {
 			return out, err
 		}
-		dependencies, err := made(g.run, resources)
+		dependencies, err := made(run, resources)
 		return engine.WithDependencies(out, dependencies), err
 	})
-	return dependent.ApplyT(func(value string) (string, error) { return value, g.Wait() }).(pulumi.StringOutput)
 }
 
 // Made returns the resources to depend on, which leaves out new ones that --target or --exclude has

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/engine"
 )
 
@@ -59,7 +60,7 @@ func (v Value[T]) Guard(in pulumi.StringInput) pulumi.StringInput {
 	if v == nil {
 		return in
 	}
-	return in.ToStringOutput().ApplyT(func(value string) (string, error) { return value, v.Err() }).(pulumi.StringOutput)
+	return check.Output(in).ApplyT(func(value string) (string, error) { return value, v.Err() }).(pulumi.StringOutput)
 }
 
 // start is what an output is derived from if it needs no other.

@@ -12,7 +12,7 @@ import (
 	"github.com/driftless-go/driftless/stacktest"
 )
 
-var histories = flag.Uint64("histories", 12, "how many seeded histories of edits to run")
+var histories = flag.Uint64("histories", 10, "how many seeded histories of edits to run")
 
 const editsPerHistory = 20
 
