@@ -103,10 +103,7 @@ func (s *Service) addRoute(c *config) (err error) {
 		s.ListenerRule, err = s.newRule(c, routing.RoutePart, pulumi.Int(r.priority), group, routing.Conditions(r.hosts, r.paths), afterService)
 		return err
 	}
-	opts := []pulumi.ResourceOption{afterService}
-	if s.base.Options.RetainOnDelete {
-		opts = append(opts, pulumi.DeletedWith(s.workload.anchor))
-	}
+	opts := []pulumi.ResourceOption{afterService, s.base.RetainedWith(s.workload.anchor)}
 	err = r.via.Add(s.base.Problems(), routing.Route{Field: routeField, Matches: r.matches, Action: routing.Action{Forward: group}, Service: s.base, Options: opts})
 	s.ListenerRule = r.via.Rule(r.matches[0])
 	return err

@@ -55,6 +55,7 @@ func NewExisting(ctx *pulumi.Context, name string, args *ExistingArgs, opts ...p
 	}
 	rules := g.newBatch(p)
 	rules.addAll(args.Ingress, args.Egress, maps.Clone(args.Tags))
+	g.main = g.base.WithoutMain(g)
 	if err := g.base.Register(g, &g.ResourceState); err != nil {
 		return nil, err
 	}

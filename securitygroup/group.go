@@ -81,6 +81,8 @@ type Group struct {
 
 	base    *component.Base
 	program *groups
+	// main is what the rules are retained with: the raw group or, without one, the component.
+	main pulumi.Resource
 	// serial is the group's place in the order of construction.
 	serial int
 	// bareID does not wait for rules, which lets groups refer to each other.
@@ -142,6 +144,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 			pulumi.DeleteBeforeReplace(false),
 			// A refresh copies every rule into these, secret addresses too.
 			pulumi.AdditionalSecretOutputs([]string{"ingress", "egress"}))
+		g.main = g.SecurityGroup
 		return g.SecurityGroup, err
 	})
 	if err != nil {

@@ -45,9 +45,9 @@ func (b *batch) register(later bool) error {
 	}
 	groupIDs, edited := b.checkedIDs(later), entries.EditedInAWS(&g.follower, b.Batch)
 	for _, r := range b.Added {
-		scope, c := g.scopes[scopeOf(r)], r.Child(g.base, g.SecurityGroup)
+		scope, c := g.scopes[scopeOf(r)], r.Child(g.base, g.main)
 		if edited[r] {
-			c = r.Child(g.base, g.SecurityGroup, "restored")
+			c = r.Child(g.base, g.main, "restored")
 		}
 		if later {
 			c = c.Detached()

@@ -48,6 +48,9 @@ func (v *VPC) checkEdit() (edit, error) {
 	if w.Err != nil {
 		return edit{}, w.Err
 	}
+	if err := v.checkRegion(); err != nil {
+		return edit{}, err
+	}
 	if block != "" && block != v.block.String() {
 		return edit{}, v.base.Errorf("CIDR", "the VPC is deployed as %s, and %s would replace it and all that is in it; restore the block, or add a second VPC and move to that", block, v.block)
 	}
@@ -62,6 +65,15 @@ func (v *VPC) checkEdit() (edit, error) {
 		v.checkUnused(p, s)
 	}
 	return e, p.Err()
+}
+
+// checkRegion refuses a VPC that a transform has put in another region than the one whose zones were looked up.
+func (v *VPC) checkRegion() error {
+	region, err := component.RegionOf(v.Vpc)
+	if err != nil || region == "" || region == v.region.name || len(v.region.ids) == 0 {
+		return err
+	}
+	return v.base.Errorf("options", "a transform puts the VPC in %s, but its zones and endpoints are those of the provider's region, %s; give it a pulumi.Provider for %[1]s in the place of the transform", region, v.region.name)
 }
 
 // checkUnused refuses to delete a subnet that holds a network interface. The provider would try for

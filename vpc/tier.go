@@ -120,8 +120,6 @@ func (v *VPC) addTable(t *tierConfig, zones []string) error {
 	for service := range v.gatewayEndpoints {
 		args.Endpoints[service] = v.VpcEndpoints[service].ID()
 	}
-	// Associations have the stack as their parent, so they do not inherit these.
-	opts = append(opts, pulumi.Transforms(v.base.Options.Transforms), pulumi.Transformations(v.base.Options.Transformations))
 	table, err := routetable.New(v.base.Ctx, name, args, opts...)
 	if err != nil {
 		return err

@@ -125,6 +125,7 @@ func (v *VPC) addVPC() error {
 	if err != nil {
 		return err
 	}
+	v.base.RetainWith(v.Vpc)
 	v.edit = late.Go(v.base.Ctx, v.checkEdit)
 	v.ID, v.Addresses = v.edit.Guard(adopted.ID).ToStringOutput(), traffic.CIDR(v.block.String())
 	return nil

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -39,6 +40,10 @@ type Base struct {
 	self, detached *pulumi.ResourceState
 	// locked holds what the component's lock keeps from being deleted.
 	locked *late.Gate
+	// mainOfAll is what [Base.RetainWith] was given.
+	mainOfAll pulumi.Resource
+	// retained holds an *atomic.Bool for each child that may inherit RetainOnDelete.
+	retained sync.Map
 }
 
 // Inside says which component another belongs to, as a security group does to a database.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/engine"
 	"github.com/driftless-go/driftless/internal/logical"
 	"github.com/driftless-go/driftless/internal/state"
@@ -19,6 +18,8 @@ type Child struct {
 	opts []pulumi.ResourceOption
 	// awaited says that DependsOn the component waits for it.
 	awaited bool
+	// main is the resource that a part belongs to, or nil.
+	main pulumi.Resource
 }
 
 // With returns the child with more options.
@@ -38,7 +39,7 @@ func (c Child) Detached() Child {
 // Child returns a child that holds data or identity, and so inherits Protect. With no parts it has
 // the component's own name.
 func (b *Base) Child(parts ...string) Child {
-	c := Child{logical.Name(b.Name, parts...), b, []pulumi.ResourceOption{pulumi.Parent(b.self)}, true}
+	c := Child{Name: logical.Name(b.Name, parts...), base: b, opts: []pulumi.ResourceOption{pulumi.Parent(b.self)}, awaited: true}
 	if len(b.Former) > 0 {
 		return c.With(b.formerly(parts))
 	}
@@ -73,20 +74,16 @@ func (b *Base) Part(main pulumi.Resource, parts ...string) Child {
 	return b.Child(parts...).With(partOption{unprotected, b.self}).retainedWith(main)
 }
 
-// retainedWith makes RetainOnDelete keep a part when main is kept, and not when only the part is
-// removed from the program: that would leave a port open.
 func (c Child) retainedWith(main pulumi.Resource) Child {
-	if !c.base.Options.RetainOnDelete || check.Missing(main) {
-		return c
-	}
-	return c.With(pulumi.RetainOnDelete(false), pulumi.DeletedWith(main))
+	c.main = main
+	return c
 }
 
 // Movable is [Base.Part] for a child that can move between components. It has the stack as its
 // parent, so that its URN does not depend on where the component is.
 func (b *Base) Movable(main pulumi.Resource, parts ...string) Child {
 	c := Child{Name: logical.Name(state.Movable, parts...), base: b}.
-		With(unprotected, pulumi.Transforms(b.Options.Transforms), pulumi.Transformations(b.Options.Transformations))
+		With(unprotected, b.inRegionOf(main), pulumi.Transforms(b.Outer().Options.Transforms), pulumi.Transformations(b.Outer().Options.Transformations))
 	if provider := b.Provider(); provider != nil {
 		c = c.With(pulumi.Provider(provider))
 	}
@@ -101,8 +98,12 @@ func Make[A any, R pulumi.Resource](c Child, constructor func(*pulumi.Context, s
 	if err != nil {
 		return resource, err
 	}
-	if resource, err = constructor(b.Ctx, c.Name, args, slices.Concat(c.opts, more, []pulumi.ResourceOption{watch, versionFor[R](b)})...); err != nil {
+	retention, retained := c.retention()
+	if resource, err = constructor(b.Ctx, c.Name, args, slices.Concat([]pulumi.ResourceOption{retention}, c.opts, more, []pulumi.ResourceOption{watch, versionFor[R](b)})...); err != nil {
 		return resource, err
+	}
+	if retained != nil {
+		b.Outer().retained.Store(resource, retained)
 	}
 	if c.awaited {
 		engine.AddChild(b.self, resource)

@@ -1,12 +1,15 @@
 package component
 
 import (
+	"context"
 	"path"
 	"reflect"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/driftless-go/driftless/internal/check"
+	"github.com/driftless-go/driftless/internal/engine"
 	"github.com/driftless-go/driftless/internal/logical"
 	"github.com/driftless-go/driftless/internal/state"
 )
@@ -82,4 +85,27 @@ func loadRegions(s *state.State) *deployedRegions {
 		}
 	}
 	return d
+}
+
+// RegionOf waits for a resource and returns its region, which is "" under v6 or if it is unknown.
+func RegionOf(resource pulumi.CustomResource) (string, error) {
+	r, err := state.Of[regional](resource)
+	return r.Region, err
+}
+
+// inRegionOf returns the option, or nil, that keeps a movable child in the region of main. A
+// parent's transform may have set that, and does not reach a child of the stack.
+func (b *Base) inRegionOf(main pulumi.Resource) pulumi.ResourceOption {
+	custom, ok := main.(pulumi.CustomResource)
+	if !ok || b.version() == nil || check.Missing(b.Outer().Options.Parent) || engine.HandWrittenMocks(b.Ctx) {
+		return nil
+	}
+	return pulumi.Transforms([]pulumi.ResourceTransform{func(_ context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+		region, _ := RegionOf(custom) // An error has failed the child, which takes the ID of main.
+		if region == "" {
+			return nil
+		}
+		args.Props["region"] = pulumi.String(region)
+		return &pulumi.ResourceTransformResult{Props: args.Props, Opts: args.Opts}
+	}})
 }

@@ -27,6 +27,9 @@ var (
 	outputsField     = contextField[interface{ Wait() }]("join")
 	finishedField    = contextField[map[pulumi.URN]bool]("registeredOutputs")
 	finishedLock     = contextField[sync.Mutex]("registeredOutputsLock")
+	callbacksLock    = contextField[sync.Mutex]("callbacksLock")
+	callbacksField   = newField[pulumi.Context, map[string]callback]("state", "callbacks", "functions")
+	callbacksMapLock = newField[pulumi.Context, sync.RWMutex]("state", "callbacks", "functionsLock")
 
 	childrenField        = newField[pulumi.ResourceState, map[pulumi.Resource]struct{}]("children")
 	childrenLockField    = newField[pulumi.ResourceState, sync.RWMutex]("m")
@@ -76,6 +79,12 @@ func (f field[S, T]) of(holder *S) *T {
 		return new(reflect.NewAt(value.Type(), value.Addr().UnsafePointer()).Interface().(T))
 	}
 	return (*T)(value.Addr().UnsafePointer())
+}
+
+// reachable reports whether no pointer on the way to the field is nil.
+func (f field[S, T]) reachable(holder *S) bool {
+	_, err := reflect.ValueOf(holder).Elem().FieldByIndexErr(f.index)
+	return err == nil
 }
 
 func checkSDK() error {
