@@ -109,7 +109,7 @@ func checkAddresses(p *check.Problems, c *config, d *deployed, vpcID string, add
 		switch {
 		case zoneOf[id] != "":
 			p.Addf(field, "zone %s has the same address; give each gateway its own", zoneOf[id])
-		case slices.ContainsFunc(d.addresses, func(r state.Resource) bool { return r.ID == id && isChild(r) }):
+		case d.ownsAddress(id):
 			p.Addf(field, "a VPC component allocated this address, and releases it when it has no more use for it; remove the entry, or give another address")
 		case holder.Exists() && in.Exists() && (in.VpcID != vpcID || in.block() != c.tier(publicTier).blocks[zone]):
 			p.Addf(field, "the gateway %s has this address until the new one is in use, and an address serves one gateway; "+

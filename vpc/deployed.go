@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/state"
 )
 
@@ -141,6 +144,25 @@ func (d *deployed) ownSubnets(vpc storedVPC, name string) []storedSubnet {
 		called := s.URN.Name()
 		return !strings.HasSuffix(called, "-"+s.Zone[len(s.Zone)-1:]) || !strings.HasPrefix(called, name+"-") && !strings.HasPrefix(called, vpc.URN.Name()+"-")
 	})
+}
+
+// hasOtherAddress reports whether the gateway with a logical name is known to have another address
+// than the given one, which is nil for the component's own. An output may be any address but that.
+func (d *deployed) hasOtherAddress(name string, given pulumi.StringInput) bool {
+	return slices.ContainsFunc(d.gateways, func(g storedGateway) bool {
+		if g.URN.Name() != name || !isChild(g.Resource) {
+			return false
+		}
+		if id, literal := check.Literal(given); literal {
+			return id != g.Address
+		}
+		return d.ownsAddress(g.Address) != (given == nil)
+	})
+}
+
+// ownsAddress reports whether a component has allocated an address.
+func (d *deployed) ownsAddress(id string) bool {
+	return slices.ContainsFunc(d.addresses, func(r state.Resource) bool { return r.ID == id && isChild(r) })
 }
 
 // ownsInterface reports whether a network interface is that of a component's gateway or endpoint.

@@ -158,9 +158,13 @@ func TestAddresses(t *testing.T) {
 
 	plan := stack.Edit(t, with("eipalloc-1"))
 	plan.AssertDeployable(t)
-	require.Equal(t, []string{"main-nat-a"}, names(plan.Replaces, ""))
-	assert.False(t, plan.Replaces[0].DeleteFirst)
-	plan.After.Edit(t, with("eipalloc-1")).AssertNoChanges(t)
+	require.Empty(t, plan.Replaces)
+	assert.Equal(t, []string{"main-nat-a-next", "main-nat-a"}, append(names(plan.Creates, ""), names(plan.Deletes, natType)...))
+	settled := plan.After.Edit(t, with("eipalloc-1"))
+	settled.AssertNoChanges(t)
+	assert.Equal(t, []string{"main-nat-a", "main-nat-b"}, settled.After.Names(natType))
+	asOutput := pulumi.StringMap{"a": pulumi.String("eipalloc-1").ToStringOutput()}
+	plan.After.Edit(t, program(vpc.Args{NATAddresses: asOutput})).AssertNoChanges(t)
 }
 
 func TestASubnetInUseIsNotRemoved(t *testing.T) {

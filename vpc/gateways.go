@@ -2,7 +2,6 @@ package vpc
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
@@ -28,12 +27,17 @@ func (v *VPC) addInternetGateways() (err error) {
 	return err
 }
 
-// addNAT names each gateway and its address by their zone alone. So one that stays is untouched by
-// any change of Args.NAT, and one that moves is a new gateway with a new address beside the old.
+// addNAT names each gateway and its address by their zone. So one that stays is untouched by any change
+// of Args.NAT, and one that moves is a new gateway with a new address beside the old.
 func (v *VPC) addNAT() error {
 	for _, zone := range v.natZones {
 		c, address := v.part("nat", zone), v.addresses[zone]
 		tags := v.named(c.Name, v.tags)
+		// A replacement would hide the old gateway from the state, so a failed one could not be reverted.
+		// The new one has another name instead, until the old one has gone.
+		if v.deployed.hasOtherAddress(c.Name, address) {
+			c = v.part("nat", zone, "next")
+		}
 		if address == nil {
 			eip, err := makeOrTake(v, object{natAddress, zone}, v.base.Child("nat", zone), ec2.NewEip, &ec2.EipArgs{
 				Domain: component.Ptr(v.edit.Guard(pulumi.String("vpc"))), Tags: tags,
@@ -42,6 +46,9 @@ func (v *VPC) addNAT() error {
 				return err
 			}
 			address = eip.ID()
+		}
+		if v.takeOver == "" && len(v.deployed.gateways) > 0 {
+			c = adopt.Find(v.base, c, func() (adopt.Origin, error) { return v.gatewayOrigin(zone, address) })
 		}
 		// AWS fails a gateway whose VPC has no internet gateway. The provider waits until it is available.
 		gateway, err := makeOrTake(v, object{natGateway, zone}, c.With(pulumi.DependsOn([]pulumi.Resource{v.InternetGateway})), ec2.NewNatGateway, &ec2.NatGatewayArgs{
@@ -55,8 +62,18 @@ func (v *VPC) addNAT() error {
 	return nil
 }
 
-// checkAddressFree stops the replacement of a gateway by one whose address is in use. A failed update
-// leaves it so: the engine deletes the old gateway last, and the state does not show that one.
+// gatewayOrigin finds the gateway that has the address already, under whichever name.
+func (v *VPC) gatewayOrigin(zone string, address pulumi.StringInput) (adopt.Origin, error) {
+	var w late.Waiter
+	subnetID, id := late.Get[string](&w, v.Public.Subnets[zone].ID().ToStringOutput()), late.Get[string](&w, address.ToStringOutput())
+	was := state.Find(v.deployed.gateways, func(g storedGateway) bool {
+		return id != "" && g.Address == id && g.SubnetID == subnetID && isChild(g.Resource)
+	})
+	return adopt.Origin{URN: was.URN}, w.Err
+}
+
+// checkAddressFree stops a new gateway whose address is in use. A failed change from one given address
+// to an output leaves it so: that is a replacement, and the state does not show its old half.
 func (v *VPC) checkAddressFree(zone string, address pulumi.StringInput) late.Check {
 	if len(v.deployed.gateways) == 0 || v.base.Ctx.RunningWithMocks() {
 		return nil // Mocks keep no old gateways, and may not know the address.
@@ -76,12 +93,8 @@ func (v *VPC) checkAddressFree(zone string, address pulumi.StringInput) late.Che
 		if err != nil || found.NetworkInterfaceId == "" {
 			return nil
 		}
-		var keep string
-		if own := state.Find(v.deployed.addresses, func(r state.Resource) bool { return r.ID == id && isChild(r) }); own.Exists() {
-			keep = fmt.Sprintf(" --exclude '%s'", own.URN)
-		}
 		return v.base.Errorf("NATAddresses", "zone %s would get a new gateway with the address %s, which %s still has. If an update that changed the address has failed, "+
-			"finish it with the command below, which removes the old gateway and keeps this address, and then go back:\n    pulumi up --refresh%s", zone, id, found.NetworkInterfaceId, keep)
+			"finish that change with `pulumi up --refresh`, which removes the old gateway, and then go back", zone, id, found.NetworkInterfaceId)
 	})
 }
 

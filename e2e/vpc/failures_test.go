@@ -1,13 +1,10 @@
 package vpc_test
 
 import (
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/e2e/harness"
 	"github.com/driftless-go/driftless/e2e/proxy"
@@ -41,17 +38,11 @@ func TestFailedEditsKeepTheWayToS3AndTheAddress(t *testing.T) {
 	assert.Empty(t, failed.Calls.Named("ReplaceRouteTableAssociation"))
 	s.Up(network, unchecked).WantWrites("ModifyVpcEndpoint", "ReplaceRouteTableAssociation", "ModifyVpcEndpoint", "DeleteRoute", "DeleteRouteTable")
 
-	t.Log("the revert of a failed change of address stops in preview, and its steps keep the address")
-	own := pulumi.StringMap{"a": pulumi.String(s.AWS("ec2", "AllocateAddress", proxy.Params{"Domain": "vpc"}).Text(".//allocationId"))}
-	args.NATAddresses = own
+	t.Log("a failed change of address is reverted in one update, which keeps the gateway")
+	args.NATAddresses = pulumi.StringMap{"a": pulumi.String(s.AWS("ec2", "AllocateAddress", proxy.Params{"Domain": "vpc"}).Text(".//allocationId"))}
 	s.TryUp(network, harness.NoPreview(), failing("ReplaceRoute")).WantError(harness.InjectedFailure)
 	args.NATAddresses = nil
-	refused := s.TryPreview(network).WantError("removes the old gateway and keeps this address")
-	command := regexp.MustCompile(`pulumi up --refresh --exclude '(.*)'`).FindStringSubmatch(strings.Join(refused.Errors(), "\n"))
-	require.NotNil(t, command)
-	args.NATAddresses = own
-	s.Up(network, unchecked, harness.NoPreview(), harness.Flags("--refresh", "--exclude", command[1]))
-	args.NATAddresses = nil
-	s.Up(network)
+	reverted := s.Up(network, harness.Flags("--refresh"))
+	assert.Equal(t, []string{"DeleteNatGateway"}, reverted.Writes().Named("CreateNatGateway", "DeleteNatGateway", "ReleaseAddress").Actions())
 	assert.Equal(t, address, s.Output("address"))
 }
