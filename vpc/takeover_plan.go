@@ -172,6 +172,8 @@ func (t planner) egressOnlyOrigin() adopt.Origin {
 func (t planner) endpoints() {
 	for _, service := range slices.Sorted(maps.Keys(t.live.endpoints)) {
 		switch found := t.live.endpoints[service]; {
+		case found.Id == "" && service == "s3":
+			t.p.Addf("NoS3Endpoint", "the VPC has no S3 endpoint, and a new one would end its connections to S3 and change the address that bucket policies see; set it, and clear it once TakeOver is removed")
 		case found.Id == "":
 		case t.c.gatewayEndpoints[service] != "":
 			t.take(object{gatewayEndpoint, service}, found.Id)

@@ -41,7 +41,7 @@ func handWritten(ctx *pulumi.Context) error {
 
 func matching(stack *stacktest.Stack) vpc.Args {
 	return vpc.Args{
-		TakeOver: stack.Get(vpcType, "vpc").ID, NAT: vpc.NATIn("a"), KeepDefaultGroup: true, Tags: pulumi.StringMap{"team": pulumi.String("shop")},
+		TakeOver: stack.Get(vpcType, "vpc").ID, NAT: vpc.NATIn("a"), KeepDefaultGroup: true, NoS3Endpoint: true, Tags: pulumi.StringMap{"team": pulumi.String("shop")},
 		Public:  vpc.TierArgs{Blocks: blocks{"a": "10.0.0.0/24", "b": "10.0.1.0/24"}, SharedTable: true, PublicAddresses: true},
 		Private: vpc.TierArgs{Blocks: blocks{"a": "10.0.2.0/24", "b": "10.0.3.0/24"}},
 	}
@@ -79,6 +79,7 @@ func TestTakeOverRefusesWhatWouldLoseSomething(t *testing.T) {
 		"Public.SharedTable: the public subnet in zone b shares the table":                       func(a *vpc.Args) { a.Public.SharedTable = false },
 		"Private.SharedTable: the tier's subnets have different tables":                          func(a *vpc.Args) { a.Private.SharedTable = true },
 		"now the resource private-2":                                                             func(a *vpc.Args) { a.Private = omitted },
+		"NoS3Endpoint: the VPC has no S3 endpoint":                                               func(a *vpc.Args) { a.NoS3Endpoint = false },
 		"now the resource nat":                                                                   func(a *vpc.Args) { a.NAT = vpc.NATIn("b") },
 		"and another would replace it":                                                           func(a *vpc.Args) { a.NATAddresses = pulumi.StringMap{"a": pulumi.String("eipalloc-1")} },
 	} {

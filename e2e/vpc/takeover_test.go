@@ -65,21 +65,20 @@ func TestTakeOverAndRenameOfAnAwsxShapedVPC(t *testing.T) {
 	s.Up(awsxShaped, unchecked)
 
 	args := &vpc.Args{CIDR: vpcCIDR, Zones: []string{"a", "b"}, NAT: vpc.NoNAT, TakeOver: s.Output("vpc")}
-	s.TryPreview(program(args)).WantError("KeepDefaultGroup",
+	s.TryPreview(program(args)).WantError("KeepDefaultGroup", "the VPC has no S3 endpoint",
 		`Private: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.0.0/19", "b":"10.0.128.0/19"}, Tags: pulumi.StringMap{"SubnetType": pulumi.String("private")}}`,
 		`Public: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.32.0/20", "b":"10.0.160.0/20"}, PublicAddresses: true, `, `NAT: vpc.NATIn("a")`)
 
 	tags := func(tier string) pulumi.StringMap { return pulumi.StringMap{"SubnetType": pulumi.String(tier)} }
-	args.KeepDefaultGroup, args.Isolated.Omit = true, true
+	args.KeepDefaultGroup, args.NoS3Endpoint, args.Isolated.Omit = true, true, true
 	args.Private = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.0.0/19", "b": "10.0.128.0/19"}, Tags: tags("private")}
 	args.Public = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.32.0/20", "b": "10.0.160.0/20"}, Tags: tags("public"), PublicAddresses: true}
 	s.TryPreview(program(args)).WantError("Pulumi would delete them", "now the resource old-1")
 
 	args.NAT = vpc.NATIn("a")
 	r := s.Up(program(args))
-	// The S3 endpoint and its four associations are new. The rest get their new Name tags.
-	r.WantChanges(harness.Counts{Create: 5, Update: 12})
-	assert.Subset(t, []string{"CreateTags", "ModifyVpcAttribute", "CreateVpcEndpoint", "ModifyVpcEndpoint"}, r.Writes().Actions())
+	r.WantChanges(harness.Counts{Update: 12}) // They get their new Name tags.
+	assert.Subset(t, []string{"CreateTags", "ModifyVpcAttribute"}, r.Writes().Actions())
 
 	args.TakeOver = ""
 	s.Up(program(args), unchecked).WantNothing()
@@ -87,7 +86,7 @@ func TestTakeOverAndRenameOfAnAwsxShapedVPC(t *testing.T) {
 	r = s.Up(func(ctx *pulumi.Context) error {
 		_, err := vpc.New(ctx, "core", args, naming.Formerly("main"))
 		return err
-	}, unchecked).WantChanges(harness.Counts{Update: 13})
+	}, unchecked).WantChanges(harness.Counts{Update: 12})
 	assert.Subset(t, []string{"CreateTags"}, r.Writes().Actions())
 }
 
