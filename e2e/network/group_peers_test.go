@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -224,24 +225,31 @@ func TestAFailedChangeOfPeerIsFinishedBeforeItIsRolledBack(t *testing.T) {
 	assertNoDuplicateSent(t, s.Up(webToAPI(false)))
 }
 
+// The option comes from a parent, whose transform makes the SDK drop DeletedWith.
 func TestARetainedRuleKeepsItsPeerFromBeingDeleted(t *testing.T) {
 	t.Parallel()
-	program := func(withWeb, withAPI bool) pulumi.RunFunc {
+	rewrite := pulumi.Transforms([]pulumi.ResourceTransform{func(_ context.Context, r *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+		return &pulumi.ResourceTransformResult{Props: r.Props, Opts: r.Opts}
+	}})
+	program := func(withWeb bool, ports ...int) pulumi.RunFunc {
 		return inVPC(func(ctx *pulumi.Context, network *ec2.Vpc) error {
 			if !withWeb {
 				return nil
 			}
 			web := must(securitygroup.New(ctx, "web", &securitygroup.Args{VpcID: network.ID()}))
-			if !withAPI {
+			if len(ports) == 0 {
 				return nil
 			}
-			return must(securitygroup.New(ctx, "api", &securitygroup.Args{VpcID: network.ID()}, pulumi.RetainOnDelete(true))).AllowFrom(web, traffic.HTTP)
+			var parent pulumi.ResourceState
+			must(&parent, ctx.RegisterComponentResource("test:index:App", "app", &parent, pulumi.RetainOnDelete(true), rewrite))
+			return must(securitygroup.New(ctx, "api", &securitygroup.Args{VpcID: network.ID()}, pulumi.Parent(&parent))).AllowFrom(web, traffic.TCP(ports...))
 		})
 	}
 	s := harness.New(t)
-	s.Up(program(true, true))
-	s.Up(program(true, false)).WantWrites("RevokeSecurityGroupEgress")
-	s.TryUp(program(false, false)).WantError("StuckDelete")
+	s.Up(program(true, 22, 80), unchecked)
+	assert.ElementsMatch(t, []string{"RevokeSecurityGroupIngress", "RevokeSecurityGroupEgress"}, s.Up(program(true, 80)).Writes().Actions())
+	s.Up(program(true)).WantWrites("RevokeSecurityGroupEgress")
+	s.TryUp(program(false)).WantError("StuckDelete")
 }
 
 func TestARuleForAnotherAccountIsEditedWithoutAModify(t *testing.T) {
