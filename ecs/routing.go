@@ -77,14 +77,14 @@ func (s *Service) addHolder(c *config) error {
 		return err
 	}
 	var priority pulumi.IntPtrInput = pulumi.Int(r.priority + routing.MaxGiven)
-	var fits late.Check
+	var fits, free late.Check
 	if r.via != nil {
-		priority = priorities.Holder(s.base, s.workload.self)
+		priority = priorities.Holder(s.base, s.workload.self, routeField, r.listener)
 		fits = priorities.GiveUp(s.base, s.workload.self, routeField+".Via", r.listener, r.matches)
 	} else {
 		fits = priorities.Give(s.base, s.workload.self, priorityField, r.listener, r.priority)
+		free = priorities.MoveHolder(s.base, s.workload.self, priorityField, r.listener, r.priority)
 	}
-	free := priorities.MoveHolder(s.base, s.workload.self, routeField, r.listener, priority)
 	holder, err := s.newRule(c, routing.HolderPart, priority, free.Guard(fits.Guard(r.arn)), lb.ListenerRuleConditionArray{lb.ListenerRuleConditionArgs{
 		SourceIp: lb.ListenerRuleConditionSourceIpArgs{Values: pulumi.StringArray{pulumi.String(nobody)}},
 	}})

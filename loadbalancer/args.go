@@ -27,7 +27,7 @@ type Args struct {
 	// Domain points names at the load balancer and, unless CertificateARN or PlainHTTP is set, makes
 	// a certificate for them. Default: no names.
 	Domain *Domain
-	// CertificateARN is an issued certificate of ACM or IAM. Default: the one made for Domain.
+	// CertificateARN is an issued certificate of IAM, or of ACM in the same region. Default: the one made for Domain.
 	CertificateARN pulumi.StringInput
 	// ExtraCertificateARNs holds certificates for more names. A key stands for its certificate in
 	// resource names, and cannot change. Default: none.
@@ -55,10 +55,19 @@ type Args struct {
 	// TakeOver is the ARN of a live Application Load Balancer to bring under this component with its
 	// listeners, whether resources of this stack or a person made it. It keeps its DNS name. Remove it
 	// once deployed. Default: make a new load balancer.
+	//
+	// The listeners keep their default actions while it is set, and then get the 404 and the redirect.
+	// A listener cannot be taken over if it asks for client certificates, if its default action
+	// authenticates or splits requests, or if it serves requests on port 80 beside HTTPS. A rule that
+	// was made by hand must not have a route's priority, nor 45,999 on port 80.
 	TakeOver string
 }
 
 // Domain is the names of a load balancer in a hosted zone of Route 53.
+//
+// The record that validates a name stays in the zone when the name is removed, because every
+// certificate of the account for that name or its wildcard renews through it. A zone that is to be
+// deleted with its stack therefore needs ForceDestroy.
 type Domain struct {
 	// ZoneID is the hosted zone's ID. ACM can validate a certificate only in a public zone. Required.
 	ZoneID pulumi.StringInput

@@ -1,6 +1,7 @@
 package loadbalancer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -85,4 +86,23 @@ func (l *LoadBalancer) refuseNewKey(extra check.Keyed) error {
 		return err
 	}
 	return l.base.Errorf(check.Key("ExtraCertificateARNs", extra.Key), "this certificate is deployed as %s, and deleting that would take it off the listener; keep the key that it has", check.Quote(holder.URN.Name()))
+}
+
+// refuseDemotion stops the default certificate from becoming an extra one. The listener changes
+// first, and would be without it until it was added again.
+func (l *LoadBalancer) refuseDemotion(c *config) error {
+	var w late.Waiter
+	balancer := late.Get[string](&w, l.ARN)
+	was := state.Find(l.deployed.parts, func(r storedPart) bool { return r.Balancer == balancer && r.Certificate != "" && state.Ours(r.URN) })
+	if balancer == "" || !was.Exists() {
+		return w.Err
+	}
+	for _, extra := range c.certificates {
+		if late.Get[string](&w, extra.Value.ToStringOutput()) == was.Certificate &&
+			!slices.ContainsFunc(l.deployed.certificates, func(r storedCertificate) bool { return r.Listener == was.ARN && r.Certificate == was.Certificate }) {
+			return l.base.Errorf(check.Key("ExtraCertificateARNs", extra.Key), "this is the listener's default certificate, and would be off it for a time; "+
+				"add another certificate for the same names here, and change the default in a later update")
+		}
+	}
+	return w.Err
 }

@@ -23,6 +23,8 @@ type storedPart struct {
 	Listener string `pulumi:"listenerArn"`
 	// Protects is the load balancer of a web ACL's association.
 	Protects string `pulumi:"resourceArn"`
+	// Certificate is a listener's default certificate, or one that is added to it.
+	Certificate string `pulumi:"certificateArn"`
 }
 
 type storedBalancer struct {

@@ -92,7 +92,8 @@ func (l *LoadBalancer) newValidationRecord(c *config, name string) (*route53.Rec
 		// ACM asks for the same record for each certificate with this name in the account. So it may
 		// exist, and a new certificate, whose record is unknown in preview, does not replace it.
 		AllowOverwrite: pulumi.Bool(true),
-	}, pulumi.IgnoreChanges([]string{"name"}))
+		// It is never deleted, as ACM could then not renew those others, which may be in any stack.
+	}, pulumi.IgnoreChanges([]string{"name"}), pulumi.RetainOnDelete(true))
 }
 
 // addAliases points the names at the load balancer, once it has a certificate for them. It

@@ -130,15 +130,20 @@ func priority(rule stacktest.Resource) int { return int(rule.Input("priority").(
 
 func priorities(stack *stacktest.Stack) map[string]int {
 	byName := map[string]int{}
-	for _, rule := range stack.OfType(ruleType) {
+	for _, rule := range routed(stack) {
 		byName[rule.Name] = priority(rule)
 	}
 	return byName
 }
 
+// routed returns the rules of the listener that has the routes.
+func routed(stack *stacktest.Stack) []stacktest.Resource {
+	return slices.DeleteFunc(stack.OfType(ruleType), func(rule stacktest.Resource) bool { return rule.Name == "edge-redirect" })
+}
+
 // answer tries the stack's rules as AWS does, and returns the service or the body that a request gets.
 func answer(stack *stacktest.Stack, host, path string) string {
-	rules := stack.OfType(ruleType)
+	rules := routed(stack)
 	slices.SortFunc(rules, func(a, b stacktest.Resource) int { return cmp.Compare(priority(a), priority(b)) })
 	for _, rule := range rules {
 		fits := rule.Input("conditions[0].sourceIp") == nil

@@ -11,6 +11,7 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/routing"
 	"github.com/driftless-go/driftless/internal/unsent"
 )
 
@@ -46,6 +47,9 @@ func (l *LoadBalancer) addListeners(c *config) (err error) {
 			return err
 		}
 	}
+	if len(c.certificates) > 0 && len(l.deployed.balancers) > 0 {
+		certificate = late.Verify(l.base.Ctx, func() error { return l.refuseDemotion(c) }).Guard(certificate)
+	}
 	l.Listener, err = l.newListener(c, "https", &lb.ListenerArgs{
 		Port: pulumi.Int(httpsPort), Protocol: pulumi.String("HTTPS"), DefaultActions: notFound,
 		CertificateArn: component.Ptr(certificate), SslPolicy: pulumi.String(c.tlsPolicy),
@@ -54,7 +58,19 @@ func (l *LoadBalancer) addListeners(c *config) (err error) {
 		return err
 	}
 	plain.DefaultActions = toHTTPS
-	_, err = l.newListener(c, "http", plain)
+	redirecting, err := l.newListener(c, "http", plain)
+	if err != nil || c.takeOver != "" {
+		return err
+	}
+	// This rule repeats the default action. On a change to PlainHTTP that action becomes the 404 before
+	// the routes are made, while the rule is deleted after them, so requests are redirected until then.
+	_, err = component.Make(l.part("redirect"), lb.NewListenerRule, &lb.ListenerRuleArgs{
+		ListenerArn: redirecting.Arn, Priority: pulumi.Int(routing.AfterRoutes), Conditions: routing.Conditions(nil, []string{"/*"}),
+		Actions: routing.Action{Redirect: lb.ListenerRuleActionRedirectArgs{
+			Protocol: pulumi.String("HTTPS"), Port: pulumi.String(strconv.Itoa(httpsPort)), StatusCode: pulumi.String("HTTP_301"),
+		}}.Input(),
+		Tags: component.Tags(c.tags),
+	})
 	return err
 }
 

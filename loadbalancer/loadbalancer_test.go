@@ -76,6 +76,15 @@ func TestDomain(t *testing.T) {
 	assert.Equal(t, []string{"edge-A-example.com"}, own.Names(recordType))
 }
 
+func TestAValidationRecordOutlastsItsName(t *testing.T) {
+	deletes := stacktest.Edit(t, program(domain("example.com", "shop.example.com")), program(domain("example.com"))).Deletes
+	retained := map[string]bool{}
+	for _, record := range deletes {
+		retained[record.Name] = record.Retained
+	}
+	assert.Equal(t, map[string]bool{"edge-validation-shop.example.com": true, "edge-A-shop.example.com": false}, retained)
+}
+
 func TestNamesMustFitTheZone(t *testing.T) {
 	for want, args := range map[string]*route53.ZoneArgs{
 		`"myexample.com" is not in the hosted zone "example.com"`: {Name: pulumi.String("example.com")},

@@ -11,7 +11,7 @@ import (
 	"github.com/driftless-go/driftless/stacktest"
 )
 
-func TestARedirectMayNotMatchItsOwnLocation(t *testing.T) {
+func TestRedirectsMayNotGoRoundForEver(t *testing.T) {
 	redirect := func(hosts, path, location string) edit {
 		return route(loadbalancer.Route{Hosts: strings.Fields(hosts), Paths: strings.Fields(path), To: loadbalancer.Redirect(location)})
 	}
@@ -27,11 +27,22 @@ func TestARedirectMayNotMatchItsOwnLocation(t *testing.T) {
 		assert.ErrorContains(t, err, "matches the location that it redirects to", name)
 	}
 	for name, edits := range map[string][]edit{
-		"a narrower route": {redirect("", "/docs*", "/docs/"), service("docs", paths("/docs/*"))},
-		"a narrower host":  {redirect("", "/a/*", "https://example.com"), domain("example.com"), respond("example.com", "/a*")},
-		"another site":     {redirect("", "", "https://example.org"), domain("example.com")},
-		"another port":     {redirect("example.com", "", "https://example.com:8443")},
-		"to HTTPS":         {redirect("example.com", "", "https://example.com"), plain},
+		"two paths":   {redirect("", "/a", "/b"), redirect("", "/b", "/a")},
+		"three paths": {redirect("", "/a", "/b/1"), redirect("", "/b/*", "/c"), redirect("", "/c", "/a")},
+		"two hosts":   {redirect("example.com", "", "https://www.example.com"), redirect("www.example.com", "", "https://example.com")},
+		"on one host": {redirect("", "/a", "/b"), redirect("example.com", "/b", "/a")},
+	} {
+		_, err := stacktest.Try(t, program(edits...), stacktest.Preview())
+		assert.ErrorContains(t, err, "which leads back to it", name)
+	}
+	for name, edits := range map[string][]edit{
+		"a chain":            {redirect("", "/a", "/b"), redirect("", "/b", "/c")},
+		"on different hosts": {redirect("", "/a", "/b"), redirect("example.com", "/b", "/c"), redirect("example.org", "/c", "/a")},
+		"a narrower route":   {redirect("", "/docs*", "/docs/"), service("docs", paths("/docs/*"))},
+		"a narrower host":    {redirect("", "/a/*", "https://example.com"), domain("example.com"), respond("example.com", "/a*")},
+		"another site":       {redirect("", "", "https://example.org"), domain("example.com")},
+		"another port":       {redirect("example.com", "", "https://example.com:8443")},
+		"to HTTPS":           {redirect("example.com", "", "https://example.com"), plain},
 	} {
 		_, err := stacktest.Try(t, program(edits...))
 		assert.NoError(t, err, name)
@@ -48,4 +59,15 @@ func TestACertificateOfAnotherRegionIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, field)
 		assert.ErrorContains(t, err, "give a certificate of us-east-1")
 	}
+}
+
+func TestTheDefaultCertificateMayNotBecomeAnExtraOne(t *testing.T) {
+	with := func(first, extra pulumi.String) pulumi.RunFunc {
+		return program(func(s *setup) { s.CertificateARN, s.ExtraCertificateARNs = first, pulumi.StringMap{"old": extra} })
+	}
+	before := stacktest.Run(t, program())
+	plan, err := before.TryEdit(t, with(certificate+"2", certificate))
+	assert.ErrorContains(t, err, "add another certificate for the same names")
+	assert.Empty(t, plan.Updates)
+	before.Edit(t, with(certificate, certificate+"3")).After.Edit(t, with(certificate+"2", certificate+"3")).AssertDeployable(t)
 }

@@ -19,6 +19,11 @@ import (
 // Route says what to do with the requests that have one of its hosts and one of its paths. In both,
 // * stands for any text and ? for one character. Of the routes that match a request, the one with
 // the more specific host gets it, and then the one with the more specific path.
+//
+// A rule's priority is a hash of its host and path, within a range for its specificity. A range holds
+// at least 120 rules for an exact host or for every host, 28 for a host with a wildcard, and a quarter
+// of that for path patterns of 32 characters or more. Host patterns of eight labels or more are all
+// equally specific.
 type Route struct {
 	// Hosts lists host names, such as "api.example.com" or "*.example.com". Default: every host.
 	Hosts []string
@@ -43,6 +48,9 @@ func Forward(targetGroup pulumi.StringInput) Target {
 
 // Redirect answers with status 301. The location is a URL such as "https://example.com", or a path
 // such as "/docs". The request's path and query are kept unless it has its own.
+//
+// Redirects that lead back to themselves are refused, unless a narrower route or a deployed rule takes
+// a location on the way. One with a host counts only if a route or Domain has that exact name.
 func Redirect(location string) Target { return redirect(location, http.StatusMovedPermanently) }
 
 // TemporaryRedirect is [Redirect] with status 302, which browsers do not remember.
@@ -122,7 +130,8 @@ func checkRoutes(p *check.Problems, field string, https bool, given []Route) []r
 }
 
 // AddRoutes adds routes to those of Args. After an error it has added none. It is safe to call from
-// several goroutines.
+// several goroutines. Rules wait until the program has returned, so a route that is added inside
+// ApplyT gets its place in the order, but a wider rule may be made before it.
 func (l *LoadBalancer) AddRoutes(routes ...Route) error {
 	table := routing.TableOf(l)
 	if table == nil {

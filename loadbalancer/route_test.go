@@ -201,7 +201,7 @@ func TestRedirects(t *testing.T) {
 		"https://example.com:8443/a?b": "HTTPS example.com 8443 /a b",
 		"/docs":                        "#{protocol} #{host} #{port} /docs #{query}",
 	} {
-		rule := stacktest.Run(t, program(route(loadbalancer.Route{Paths: []string{"/"}, To: loadbalancer.TemporaryRedirect(location)}))).OfType(ruleType)[0]
+		rule := routed(stacktest.Run(t, program(route(loadbalancer.Route{Paths: []string{"/"}, To: loadbalancer.TemporaryRedirect(location)}))))[0]
 		var got []string
 		for _, field := range strings.Fields("protocol host port path query statusCode") {
 			got = append(got, rule.Input("actions[0].redirect."+field).(string))
@@ -211,7 +211,7 @@ func TestRedirects(t *testing.T) {
 }
 
 func TestTooManyRulesGiveAWarning(t *testing.T) {
-	routes := make([]edit, 101)
+	routes := make([]edit, 100) // The redirect of port 80 is one more.
 	for i := range routes {
 		routes[i] = respond(fmt.Sprintf("s%d.example.com", i), "")
 	}

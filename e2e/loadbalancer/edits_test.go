@@ -76,4 +76,12 @@ func TestNewNamesKeepAValidCertificate(t *testing.T) {
 	r := w.Up(w.program(domain("example.com", "new.example.com"))).WantChanges(harness.Counts{Create: 2, Update: 1, Replace: 2, Delete: 3})
 	order := []string{"RequestCertificate", "ModifyListener", "DeleteCertificate"}
 	assert.Equal(t, order, r.Writes().Named(order...).Actions())
+	// Of the three records that leave the stack, the one that other certificates may share stays in the zone.
+	var changes int
+	for _, call := range r.Writes() {
+		if call.Service == "route53" {
+			changes++
+		}
+	}
+	assert.Equal(t, 2+2, changes, "two records are made, and two aliases deleted")
 }

@@ -1,6 +1,7 @@
 package loadbalancer_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/lb"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/driftless-go/driftless/e2e/harness"
+	"github.com/driftless-go/driftless/e2e/netmodel"
 	"github.com/driftless-go/driftless/e2e/proxy"
 	"github.com/driftless-go/driftless/ecs"
 	"github.com/driftless-go/driftless/loadbalancer"
@@ -56,16 +58,31 @@ func TestARenameAndAChangeOfProtocolKeepTheLoadBalancer(t *testing.T) {
 	w.Up(w.program(plain, api, renamed), unchecked).WantChanges(harness.Counts{Update: 2})
 
 	https := w.https
-	order := []string{"CreateListener", "CreateRule", "CreateRule", "DeleteRule", "DeleteRule"}
+	order := []string{"CreateListener", "CreateRule", "CreateRule", "CreateRule", "DeleteRule", "DeleteRule"}
 	assert.Equal(t, order, w.Up(w.program(https, api, renamed), unchecked).Writes().Named(order...).Actions())
 	assert.Equal(t, w.Output("api"), w.answer("443", "/"))
 
-	// A failed change of protocol leaves the old rules, whose priorities a revert would need.
-	w.TryUp(w.program(plain, api, renamed), harness.NoPreview(), failing(elb, "DeleteRule")).WantError(harness.InjectedFailure)
-	w.TryPreview(w.program(https, api, renamed)).WantError("api-holder would move", "first finish it with `pulumi up --refresh`")
-	w.TryPreview(w.program(https, route("/*", loadbalancer.Respond(200, "")), renamed)).WantError("front-route-any-any would move")
+	// On the way back, port 80 redirects to a port that serves until it serves itself.
+	answers := map[string]bool{}
+	watch := harness.Hooks(proxy.On(elb, func(r *proxy.Request, next proxy.Handler) *proxy.Response {
+		response := next(r)
+		now := netmodel.ReadListeners(next)
+		answer := now.Answer(arn, "80", "example.com", "/")
+		if strings.HasPrefix(answer, "HTTP_301 HTTPS") {
+			answer = now.Answer(arn, "443", "example.com", "/")
+		}
+		answers[answer] = true
+		return response
+	}, "ModifyListener", "CreateRule", "DeleteRule", "DeleteListener"))
 
-	w.Up(w.program(plain, api, renamed), harness.Flags("--refresh"))
+	// A failed change of protocol leaves the old rules, beside which its revert makes new ones.
+	w.TryUp(w.program(plain, api, renamed), harness.NoPreview(), watch, failing(elb, "DeleteRule")).WantError(harness.InjectedFailure)
+	// NoGap would compare with the program before the one that failed, so watch stands in for it.
+	w.Up(w.program(https, api, renamed), watch, harness.Skip(harness.Converged, harness.NoGap), harness.SkipForecast("mocks do not look for what a failed update has yet to delete"))
+	assert.Contains(t, w.answer("80", "/"), "HTTP_301 HTTPS")
+
+	w.Up(w.program(plain, api, renamed), watch)
+	assert.Equal(t, map[string]bool{w.Output("api"): true}, answers)
 	assert.Equal(t, []string{arn, w.Output("api"), "no listener"}, []string{w.Output("arn"), w.answer("80", "/"), w.answer("443", "/")})
 }
 

@@ -130,20 +130,6 @@ func (p *Priorities) GiveUp(b *component.Base, self late.Value[state.Self], fiel
 	})
 }
 
-// Holder returns the priority for the holder of a service that is given none: the one that it has,
-// or else a free one.
-func (p *Priorities) Holder(b *component.Base, self late.Value[state.Self]) pulumi.IntPtrInput {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	free := holders.take(b.Name, p.used)
-	return late.Output[pulumi.IntOutput](self, func(own state.Self) int {
-		if deployed := state.Child(own, p.deployed, HolderPart); holders.has(deployed.Priority) {
-			return deployed.Priority
-		}
-		return free
-	})
-}
-
 // on returns the deployed rules of a listener, and the priorities that a new rule of it cannot have.
 func (p *Priorities) on(listener string) (rules []storedRule, taken map[int]bool) {
 	p.mu.Lock()

@@ -17,11 +17,14 @@ import (
 //	15,881 to 37,712  hosts with wildcards, but for 25,001 to 26,000
 //	25,001 to 26,000  left to the holders of given priorities
 //	37,713 to 45,152  every host
+//	          45,999  the redirect of port 80
 //	46,001 to 50,000  the holders of the other services
 
 const (
 	// MaxGiven is the highest priority that a service can be given. Its holder is that much above it.
 	MaxGiven = 25000
+	// AfterRoutes is a priority that comes after every route, and that no band has.
+	AfterRoutes = 45999
 	// reserved is how many of those no band uses.
 	reserved = 1000
 )

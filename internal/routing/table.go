@@ -23,7 +23,7 @@ import (
 // defaultQuota is how many rules AWS allows a load balancer unless it is asked for more.
 const defaultQuota = 100
 
-// Balancer is a load balancer as package ecs sees it, which so need not compile what that is made of.
+// Balancer is a load balancer as package ecs sees it, so that ecs need not import package loadbalancer.
 type Balancer interface{ table() *Table }
 
 // Handle makes what embeds it a [Balancer].
@@ -146,7 +146,7 @@ func (t *Table) Add(p *check.Problems, routes ...Route) error {
 	if err := p.Err(); err != nil {
 		return t.Base.Refuse(err)
 	}
-	before := len(t.rules) + t.holders
+	before := t.count()
 	for _, r := range added {
 		if err := t.register(r); err != nil {
 			return err
@@ -158,10 +158,18 @@ func (t *Table) Add(p *check.Problems, routes ...Route) error {
 			t.holders++
 		}
 	}
-	if before <= defaultQuota && len(t.rules)+t.holders > defaultQuota {
+	if before <= defaultQuota && t.count() > defaultQuota {
 		t.Base.Warn(fmt.Sprintf("the load balancer has more than %d rules, which is AWS's default quota; have that raised before you deploy", defaultQuota))
 	}
 	return nil
+}
+
+// count returns how many rules the load balancer has, with the redirect of port 80.
+func (t *Table) count() int {
+	if t.HTTPS {
+		return len(t.rules) + t.holders + 1
+	}
+	return len(t.rules) + t.holders
 }
 
 // Rule returns the rule for a match, or nil.
@@ -222,11 +230,7 @@ func (t *Table) place(r *rule) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	found, err := t.placeOn(listener.Text, r)
-	if err != nil {
-		return place{}, err
-	}
-	return found, refuseLeftover(t.Base, r.route.Field, t.deployedAs(r, listener.Text), listener.Text, found.priority)
+	return t.placeOn(listener.Text, r)
 }
 
 // deployedAs returns the deployed rule of a match on any listener of the same load balancer.
@@ -244,13 +248,17 @@ func (t *Table) placeOn(listener string, r *rule) (place, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.numbered < len(t.rules) {
-		t.number(t.Priorities.on(listener))
+		if err := t.number(listener); err != nil {
+			return place{}, err
+		}
 	}
 	if r.priority == 0 {
 		return place{}, t.Base.Errorf("Routes", "there is no priority left for %s: %d rules can be equally specific, with those that this update removes; use fewer, or a second load balancer", r.Match, r.band.size)
 	}
-	if t.loops(r, listener) {
-		return place{}, t.Base.Errorf(r.route.Field, "%s matches the location that it redirects to, so clients would be redirected for ever; leave that out of the route, or add a narrower route for it", r.Match)
+	if cycle := t.cycle(r, listener); len(cycle) == 1 {
+		return place{}, t.Base.Errorf(cycle[0].route.Field, "%s matches the location that it redirects to, so clients would be redirected for ever; leave that out of the route, or add a narrower route for it", cycle[0].Match)
+	} else if cycle != nil {
+		return place{}, t.Base.Errorf(cycle[0].route.Field, "%s redirects to %s, which leads back to it, so clients would be redirected for ever; change one of the locations", cycle[0].Match, cycle[1].Match)
 	}
 	found := place{priority: r.priority}
 	for _, other := range t.rules {
@@ -262,15 +270,21 @@ func (t *Table) placeOn(listener string, r *rule) (place, error) {
 }
 
 // number gives a priority to each rule that has none. A deployed rule keeps its own.
-func (t *Table) number(deployed []storedRule, taken map[int]bool) {
+func (t *Table) number(listener string) (err error) {
+	deployed, taken := t.Priorities.on(listener)
 	for _, r := range t.rules[:t.numbered] {
 		taken[r.priority] = true
 	}
 	for _, r := range slices.SortedFunc(slices.Values(t.rules[t.numbered:]), func(a, b *rule) int { return a.compare(b.Match) }) {
 		own := state.Find(deployed, r.is)
-		if r.priority = own.Priority; !own.Exists() {
-			r.priority = r.band.take(r.key(), taken)
+		if r.priority = own.Priority; own.Exists() {
+			continue
+		}
+		next := func() int { return r.band.take(r.key(), taken) }
+		if r.priority, err = firstFree(t.Base, r.route.Field, t.deployedAs(r, listener), listener, next(), next); err != nil {
+			return err
 		}
 	}
 	t.numbered = len(t.rules)
+	return nil
 }
