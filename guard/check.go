@@ -15,32 +15,40 @@ import (
 // A Check names one pattern that the guard refuses.
 type Check string
 
-// The checks.
+// The checks. Those on inline entries, zones, counts, policies, buckets and instances pass if the
+// argument at fault is in IgnoreChanges.
 const (
-	// InlineAndSeparate refuses inline and separate entries in one direction of a
-	// security group or network ACL, or in one route table.
+	// InlineAndSeparate refuses inline and separate entries in one direction of a security group or
+	// network ACL, or in one route table. An empty list is inline. One style in each direction passes.
 	InlineAndSeparate Check = "InlineAndSeparate"
-	// RepeatedRule refuses a raw rule, route or ACL number that a component also declares.
+	// RepeatedRule refuses a raw rule, route or ACL number that a component also declares. Other
+	// ports or peers on a component's group pass.
 	RepeatedRule Check = "RepeatedRule"
-	// AuroraZones refuses an Aurora cluster that lists one or two availability zones.
+	// AuroraZones refuses an Aurora cluster that lists one or two availability zones. None or three pass.
 	AuroraZones Check = "AuroraZones"
 	// FinalSnapshot refuses a database that neither names its final snapshot nor skips it.
 	FinalSnapshot Check = "FinalSnapshot"
-	// AllProtocolsWithPorts refuses ports on a rule for all protocols.
+	// AllProtocolsWithPorts refuses ports on a rule for all protocols. No ports or -1 pass, and so do
+	// 0 to 0 and 0 to 65535 on ec2.SecurityGroupRule, inline rules and ACLs.
 	AllProtocolsWithPorts Check = "AllProtocolsWithPorts"
 	// NonCanonicalCIDR refuses a network ACL rule whose CIDR AWS would rewrite.
 	NonCanonicalCIDR Check = "NonCanonicalCIDR"
 	// AutoscaledCount refuses an ECS service that is autoscaled while Pulumi manages its count.
+	// Leaving DesiredCount out manages it at 0: put desiredCount in IgnoreChanges.
 	AutoscaledCount Check = "AutoscaledCount"
 	// ExclusivePolicies refuses an IAM policy or attachment that another resource removes: a role with
-	// InlinePolicies or ManagedPolicyArns, an iam.PolicyAttachment, or one of the Exclusive types.
+	// InlinePolicies or ManagedPolicyArns, an iam.PolicyAttachment, or one of the Exclusive types. A
+	// service's Permissions on such a role count too. An entry that the list also has passes, except
+	// in InlinePolicies.
 	ExclusivePolicies Check = "ExclusivePolicies"
-	// InlineBucketSetting refuses a setting that is in a bucket's arguments and also a resource of its own.
+	// InlineBucketSetting refuses a setting that is in a bucket's arguments and also a resource of its
+	// own, such as Versioning and s3.BucketVersioningV2.
 	InlineBucketSetting Check = "InlineBucketSetting"
-	// InstanceGroups refuses an instance whose SecurityGroups has a group's ID, or stands beside a subnet.
+	// InstanceGroups refuses an instance whose SecurityGroups has a group's ID, or stands beside a
+	// subnet. VpcSecurityGroupIds passes, and so do names in the default VPC.
 	InstanceGroups Check = "InstanceGroups"
 	// TaskInPreview refuses the look-up ecs.GetTaskExecution, which starts a task, during a preview.
-	// A look-up takes no waiver: call it only if !ctx.DryRun().
+	// A look-up takes no waiver: call it only if !ctx.DryRun(). Test for it with stacktest.Preview.
 	TaskInPreview Check = "TaskInPreview"
 )
 

@@ -22,6 +22,17 @@ import (
 // Install checks every resource that the program registers from here on. A
 // resource that fails a check is not sent to AWS, and the program fails with an
 // error that names it, the consequence and the fix.
+//
+// A resource waits, for at most a second, for those that it could conflict with: a rule or route for
+// the entries of its group, table or ACL, and a policy, bucket setting or scaling target for the
+// role, bucket or service that it names with a plain string. In a preview, each look-up makes one
+// more call from the engine to the program.
+//
+// The guard calls a checked resource's earlier pulumi.Transformations a second time, on a copy of its
+// arguments, to keep their options. It delays the resource through one of its string inputs, which a
+// stack transformation registered after Install sees as an output. If that transformation replaces
+// the input, the program still fails but the resource may be sent, and a rule that has the resource's
+// ID as a plain string is not matched with it.
 func Install(ctx *pulumi.Context) error {
 	if ctx == nil {
 		return errors.New("guard: ctx is nil; pass the context of the Pulumi program")

@@ -21,7 +21,9 @@ import (
 //
 // Subnets wait for these routes too, so a target must not depend on the table's SubnetIDs or
 // associations. The exceptions are a transit gateway, a core network, a Gateway Load Balancer
-// endpoint and a network interface, for which only a subnet that is in use elsewhere waits.
+// endpoint and a network interface, for which only a subnet that is in use elsewhere waits. Any other
+// such target stops the preview after 20 seconds. A subnet that is in use also waits for the table's
+// Endpoints and PropagateFrom, so those cannot depend on it either.
 func (t *Table) AddRoutes(routes ...Route) error {
 	if t == nil || t.base == nil {
 		return errors.New("AddRoutes: the table is nil or empty; use what routetable.New returned")

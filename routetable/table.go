@@ -37,7 +37,8 @@ type Args struct {
 	// Gateways holds the IDs of internet or VPN gateways whose incoming traffic the table routes.
 	// Their keys work as those of Subnets do. Default: none.
 	Gateways pulumi.StringMap
-	// Endpoints holds the IDs of S3 and DynamoDB gateway endpoints to route to. Default: none.
+	// Endpoints holds the IDs of S3 and DynamoDB gateway endpoints to route to. To give a key another
+	// endpoint, remove it in an earlier update. Default: none.
 	Endpoints pulumi.StringMap
 	// PropagateFrom holds the IDs of VPN gateways that may add their own routes. Default: none.
 	PropagateFrom pulumi.StringMap
@@ -55,10 +56,16 @@ type Args struct {
 }
 
 // Route sends traffic to a target. It becomes one AWS route for each of its addresses.
+//
+// These are refused, as AWS would refuse them: two targets for one destination; IPv6 through a NAT
+// gateway, other than 64:ff9b::/96; the VPC's first IPv4 block; and a part of that block through
+// anything but a NAT gateway, a network interface or a Gateway Load Balancer endpoint. A table with
+// Gateways takes only the last two targets, and no block that is wider than any VPC.
 type Route struct {
 	// To is the destination. Required.
 	To traffic.Addresses
-	// Via is the target. Required. Changing it, even to another kind, is an update in place.
+	// Via is the target. Required. Changing it, even to another kind, is an update in place. If that
+	// call fails, the next update stops and asks for `pulumi up --refresh`.
 	Via Target
 }
 

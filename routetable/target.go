@@ -11,7 +11,8 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 )
 
-// Target is where a route leads. The zero value is none, and tables refuse it.
+// Target is where a route leads. The zero value is none, and tables refuse it. Each function
+// below checks the prefix of its ID, and names the right function after a mix-up.
 type Target struct {
 	kind *targetKind
 	id   pulumi.StringInput

@@ -26,7 +26,7 @@ func (g *Group) AllowTo(peer Peer, ports ...traffic.Ports) error {
 }
 
 // RulesWith returns the group's rules whose peer is other. Pass them to pulumi.DependsOn for
-// something that needs an opening which [Group.ID] does not wait for.
+// something that needs rules which [Group.ID] does not wait for.
 func (g *Group) RulesWith(other *Group) []pulumi.Resource {
 	if g == nil || g.program == nil {
 		return nil

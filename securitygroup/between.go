@@ -2,7 +2,7 @@ package securitygroup
 
 import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-// RulesBetween is [Group.RulesWith] for both sides of the openings between the group and a peer,
+// RulesBetween is [Group.RulesWith] for the rules of both the group and a peer,
 // which may be a database or service. A peer that has no group gives none.
 func (g *Group) RulesBetween(peer Peer) []pulumi.Resource {
 	other := accessOf(peer).Group

@@ -53,13 +53,17 @@ type Args struct {
 }
 
 // Rule allows traffic. It becomes one AWS rule for each of its port ranges and each of its addresses.
+//
+// If a rule with a literal peer is edited in the console, and the program then declares it both as it
+// was and as it is, a refresh and an update keep the edited rule and make the other again.
 type Rule struct {
 	// Ports is what is allowed. Required.
 	Ports traffic.Ports
 	// Peer is the source of an ingress rule or the destination of an egress rule. Required.
 	Peer Peer
-	// Description is edited in place. If a rule is listed twice, the description that sorts first
-	// is used. Default: "Managed by Driftless".
+	// Description is edited in place. If a rule is given several, one in Args comes before those
+	// of AllowFrom and AllowTo, and then the one that sorts first is used.
+	// Default: "Managed by Driftless".
 	Description string
 }
 
@@ -71,7 +75,7 @@ type Group struct {
 	// ID resolves once the group's rules exist, so what uses it never runs without them. Of the
 	// rules added by AllowFrom and AllowTo, it waits for those whose peer is a literal address or a
 	// group made before this one, on both sides. A resource that uses it may start before other
-	// rules exist; give that DependsOn what [Group.RulesWith] returns.
+	// rules exist; give that DependsOn what [Group.RulesBetween] returns.
 	ID pulumi.StringOutput
 	// SecurityGroup is the raw group. It is nil for a group from [NewExisting].
 	SecurityGroup *ec2.SecurityGroup
@@ -101,7 +105,7 @@ type Group struct {
 
 // groups is what the groups of one program share.
 type groups struct {
-	// mu guards the rules of every group, so that both sides of an opening are added together.
+	// mu guards the rules of every group, so that the rules of two groups are added together.
 	mu       sync.Mutex
 	count    int
 	existing existingGroups

@@ -50,7 +50,7 @@ func (r Reference) Formerly(key string) Reference {
 }
 
 // Described is peer with a description for the rules that it is used in. AllowFrom and AllowTo put
-// the text on both sides of the opening. It is edited in place.
+// the text on the rules of both groups. It is edited in place.
 func Described(peer Peer, description string) Peer {
 	return described{inner: peer, text: description}
 }

@@ -67,7 +67,7 @@ func (b *batch) register(later bool) error {
 		if other := r.Extra.group; other != nil {
 			g.withGroup[other] = append(g.withGroup[other], resource)
 			other.base.Keep(resource)
-			// The newer group of an opening waits for both its sides, unless this one awaits a check.
+			// The newer of two groups waits for the rules of both, unless this one awaits a check.
 			if other.serial > g.serial && !scope.keyed && b.precondition == nil {
 				other.gate.Add(resource)
 			}

@@ -7,7 +7,8 @@ import (
 )
 
 // Args describes a VPC. Wherever it names a zone, it takes a letter, a full name or a zone ID, in
-// any letter case: "a", "us-east-1a" or "use1-az6".
+// any letter case: "a", "us-east-1a" or "use1-az6". An ID stands for the letter that it has in your
+// account, and so does not work under hand-written mocks that list no zones.
 type Args struct {
 	// CIDR is the VPC's IPv4 block, from a /16 to a /20. It may be as small as a /28 if every tier
 	// has Blocks. Required. It cannot be changed.
@@ -29,8 +30,8 @@ type Args struct {
 	// off again. Default: IPv4 only.
 	IPv6 bool
 
-	// Endpoints lists AWS services to reach without the internet, by a short name such as "ecr.api"
-	// or a full service name, which a name that does not start with com.amazonaws.<region> needs.
+	// Endpoints lists AWS services to reach without the internet, by a short name such as "ecr.api".
+	// Give the full name of one that does not start with com.amazonaws.<region>, such as com.amazonaws.iam.
 	// "dynamodb" and "s3" are gateway endpoints, and all others interface endpoints. Default: only S3.
 	Endpoints []string
 	// NoS3Endpoint leaves out the S3 gateway endpoint. Default: every table routes to it.
@@ -51,6 +52,10 @@ type Args struct {
 	// TakeOver is the ID of a live VPC to bring under this component with its subnets, gateways and
 	// tables, whether resources of this stack or a person made them. Remove it once deployed.
 	// Default: make a new VPC.
+	//
+	// Elastic IP addresses come too, unless they are in NATAddresses. A VPC with dedicated tenancy cannot
+	// be taken over, nor can a subnet that has DNS64, that shares a table with another tier, or that the
+	// main table routes out of the VPC.
 	TakeOver string
 }
 
@@ -66,7 +71,7 @@ type TierArgs struct {
 	// Blocks holds the IPv4 blocks of the tier's subnets, by zone. Default: those of the layout.
 	Blocks map[string]string
 	// IPv6Blocks holds their /64 blocks, by zone, for subnets that are taken over with them.
-	// Default: those of the layout.
+	// They must be inside the VPC's /56. Default: those of the layout.
 	IPv6Blocks map[string]string
 	// SharedTable gives the tier one route table. A private tier then needs NATIn or NoNAT. Default:
 	// a table for each subnet.
