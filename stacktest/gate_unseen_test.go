@@ -24,6 +24,7 @@ func TestSnapshotRefusesDataThatAChangedSecretWouldDestroy(t *testing.T) {
 		"through another resource": {site{
 			"rds.SubnetGroup g": {"name": secret}, "rds.Cluster db": {"engine": "aurora-postgresql", "dbSubnetGroupName": "@rds.SubnetGroup g"},
 		}, `Cluster "db", through dbSubnetGroupName`},
+		"a retention":      {site{"cloudwatch.LogGroup l": {"retentionInDays": pulumi.ToSecret(30)}}, "through retentionInDays"},
 		"protected":        {bucket(pulumi.Protect(true)), ""},
 		"retained":         {bucket(pulumi.RetainOnDelete(true)), ""},
 		"ignored":          {bucket(pulumi.IgnoreChanges([]string{"bucket"})), ""},

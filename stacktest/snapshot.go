@@ -46,14 +46,12 @@ const howToWrite = "run the test with -stacktest.update or STACKTEST_UPDATE=1, a
 //
 // Secrets are never written, so a changed one cannot be seen. The test therefore fails while a change
 // of a secret could replace something that holds data and has neither pulumi.Protect nor
-// pulumi.RetainOnDelete. Making a plain value secret is no change, but the reverse is one.
+// pulumi.RetainOnDelete, or while a retention period or a protection flag is a secret. Making a plain
+// value secret is no change, but the reverse is one.
 func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option) {
 	t.Helper()
 	run := deployed(t, program, opts)
-	stack := snapshot.Stack{Stack: run.state}
-	for _, c := range run.Exposed() {
-		stack.Exposed = append(stack.Exposed, c.detail)
-	}
+	stack := run.forSnapshot()
 	accepted, err := acceptedNames()
 	if err != nil {
 		t.Fatalf("stacktest: the names to accept: %v", err)
@@ -103,6 +101,15 @@ func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option)
 	}
 }
 
+func (s *Stack) forSnapshot() snapshot.Stack {
+	s.t.Helper()
+	stack := snapshot.Stack{Stack: s.state}
+	for _, c := range s.Exposed() {
+		stack.Exposed = append(stack.Exposed, c.detail)
+	}
+	return stack
+}
+
 func failIfUnguarded(t testing.TB, stack snapshot.Stack, text string) {
 	t.Helper()
 	losses, err := stack.Unguarded(text)
@@ -111,16 +118,9 @@ func failIfUnguarded(t testing.TB, stack snapshot.Stack, text string) {
 	}
 	var found []string
 	for _, loss := range losses {
-		var paths []string
-		for _, f := range loss.Fields {
-			if f.Replaces || !loss.Replaces() {
-				paths = append(paths, f.Path)
-			}
-		}
-		found = append(found, fmt.Sprintf("%s, through %s\n    %s\n    fix: give it pulumi.Protect(true), list the input in pulumi.IgnoreChanges, or make the value plain",
-			state.Label(loss.URN), strings.Join(paths, ", "), loss.Reason))
+		found = append(found, fmt.Sprintf("%s, %s\n    fix: %s", state.Label(loss.URN), loss.Reason, loss.Remedy))
 	}
-	fail(t, "a snapshot cannot show that a secret has changed, so want no data that such a change would destroy", found)
+	fail(t, "a snapshot cannot show that a secret has changed, so want no data that depends on one", found)
 }
 
 const otherValues = "~ values that harm nothing"

@@ -26,10 +26,7 @@ func SnapshotMarkdown(t testing.TB, path string, program pulumi.RunFunc, opts ..
 		t.Fatalf("stacktest: %v", err)
 	}
 	run := deployed(t, program, opts)
-	stack := snapshot.Stack{Stack: run.state}
-	for _, c := range run.Exposed() {
-		stack.Exposed = append(stack.Exposed, c.detail)
-	}
+	stack := run.forSnapshot()
 	changes, err := stack.Since(snapshot.Normalise(content))
 	if err != nil {
 		t.Fatalf("stacktest: %s:%v", path, err)
