@@ -38,6 +38,8 @@ type Base struct {
 	claims   []Claim
 	// self is the component's state, and detached a copy whose children DependsOn does not wait for.
 	self, detached *pulumi.ResourceState
+	// childless is a copy that is never a parent, and so can be copied while children are being added.
+	childless pulumi.ResourceState
 	// locked holds what the component's lock keeps from being deleted.
 	locked *late.Gate
 	// mainOfAll is what [Base.RetainWith] was given.
@@ -104,12 +106,13 @@ func (b *Base) Register(resource pulumi.ComponentResource, state *pulumi.Resourc
 		return b.Refuse(err)
 	}
 	if owner := b.Inside.owner; owner != nil {
-		engine.CopyState(state, owner.detached)
+		engine.CopyState(state, &owner.childless)
 	} else if err := b.Ctx.RegisterComponentResource(b.token, b.Name, resource, b.given...); err != nil {
 		return err
 	}
 	b.self, b.detached = state, new(pulumi.ResourceState)
 	engine.CopyState(b.detached, state)
+	engine.CopyState(&b.childless, state)
 	return nil
 }
 
