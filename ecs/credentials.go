@@ -54,11 +54,15 @@ func (k carried) trigger(now versions) (_ string, known bool) {
 			changed = true
 		}
 	}
-	if !changed {
-		return k.lastTrigger, true
+	// With the last one in it, a new trigger also differs from what a failed update has recorded.
+	switch {
+	case changed:
+		return state.Digest(k.lastTrigger, now), true
+	case k.unproven:
+		// The provider waits for the tasks only when it deploys, and the route must wait for them.
+		return state.Digest(k.lastTrigger), true
 	}
-	// With the last one in it, it also differs from what a failed update has recorded.
-	return state.Digest(k.lastTrigger, now), true
+	return k.lastTrigger, true
 }
 
 // triggers returns the service's input of that name. The provider never sends it, and deploys when it changes.

@@ -55,6 +55,8 @@ type carried struct {
 	// versions holds those of the secrets that the tasks have, and lastTrigger what stands for them.
 	versions    versions
 	lastTrigger string
+	// unproven says that the first deployment never finished, and no request is routed to it yet.
+	unproven bool
 }
 
 // carryOver decides what the component called name keeps of its deployed service, but for what is

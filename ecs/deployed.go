@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/driftless-go/driftless/internal/routing"
 	"github.com/driftless-go/driftless/internal/state"
 )
 
@@ -18,6 +19,7 @@ type deployed struct {
 	// groups holds security groups and target groups.
 	groups                     []storedNamed
 	targets, policies, actions []storedScaling
+	rules                      []storedRule
 	// rawTargets says that a scaling target is not a service's own.
 	rawTargets  bool
 	definitions []storedDefinition
@@ -78,6 +80,13 @@ const takenOverKey, secretsKey = "driftless:takenOver", "driftless:secrets"
 type storedSecretValue struct {
 	state.Resource
 	Version string `pulumi:"versionId"`
+}
+
+type storedRule struct {
+	state.Resource
+	Actions []struct {
+		TargetGroup string `pulumi:"targetGroupArn"`
+	} `pulumi:"actions"`
 }
 
 type storedDefinition struct {
@@ -144,6 +153,7 @@ func loadDeployed(s *state.State) *deployed {
 		targets:     state.All[storedScaling](s, scalingTargetToken),
 		policies:    state.All[storedScaling](s, scalingPolicyToken),
 		actions:     state.All[storedScaling](s, "aws:appautoscaling/scheduledAction:ScheduledAction"),
+		rules:       state.All[storedRule](s, "aws:lb/listenerRule:ListenerRule"),
 		definitions: state.All[storedDefinition](s, "aws:ecs/taskDefinition:TaskDefinition"),
 		namespaces:  state.All[storedNamespace](s, "aws:servicediscovery/privateDnsNamespace:PrivateDnsNamespace"),
 		registries:  state.All[storedRegistry](s, "aws:servicediscovery/service:Service"),
@@ -161,6 +171,14 @@ func (d *deployed) lostLogGroup(self state.Self) string {
 		return ""
 	}
 	return name
+}
+
+// awaitsRoute reports whether the component's holder is the only rule that leads to its target group.
+func (d *deployed) awaitsRoute(self state.Self) bool {
+	holder := state.Child(self, d.rules, routing.HolderPart)
+	return len(holder.Actions) > 0 && !slices.ContainsFunc(d.rules, func(r storedRule) bool {
+		return r.URN != holder.URN && slices.Contains(r.Actions, holder.Actions[0])
+	})
 }
 
 // serviceOf returns the component's raw service, or the zero record.

@@ -64,7 +64,7 @@ func (s *Service) takeOver(c *config, cluster string) (carried, error) {
 	b, name, held := s.base, lastSegment(c.takeOver), s.deployed.serviceAt(c.takeOver)
 	// Reading a service that does not exist would keep the provider trying for minutes.
 	if _, err := s.lookUp(cluster, name); err != nil {
-		return carried{}, b.Errorf("TakeOver", "cannot read %s; check the ARN, and the provider's account and region: %v", c.takeOver, err)
+		return carried{}, b.Errorf("TakeOver", "cannot read %s; check the ARN, and the provider's account and region, which a transform cannot stand in for: %v", c.takeOver, err)
 	}
 	live, err := component.Read[liveService](b, awsecs.GetService, readID(cluster, name), maySecret, state.AsFound)
 	if err != nil {

@@ -2,12 +2,15 @@ package ecs_test
 
 import (
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/e2e/harness"
+	"github.com/driftless-go/driftless/e2e/proxy"
 	"github.com/driftless-go/driftless/ecs"
 )
 
@@ -86,4 +89,27 @@ func TestAnUpdateThatFailsHalfwayIsFinishedByTheNext(t *testing.T) {
 	assert.Len(t, done, 8, "no call is made twice: %v", done)
 	assert.Equal(t, "8081", w.live("loadBalancers.0.containerPort"))
 	w.Rounds(1)
+}
+
+func TestAFirstDeploymentThatNeverFinishedIsAwaitedBeforeItGetsRequests(t *testing.T) {
+	w := newWorld(t)
+	var waited atomic.Bool
+	stuck := harness.Hooks(proxy.On("ecs", func(r *proxy.Request, next proxy.Handler) *proxy.Response {
+		if r.Action == "DescribeServices" && !waited.Swap(true) {
+			return proxy.Fail(r, harness.InjectedFailure, "the wait fails")
+		}
+		response := next(r)
+		if service, ok := response.JSON["service"].(map[string]any); ok {
+			// The adapter records a half-made service, as the official plugin does, only under an ID that it can import.
+			service["serviceArn"] = "main/" + r.Param("serviceName")
+		}
+		return response
+	}, "CreateService", "DescribeServices"))
+	failed := w.TryUp(w.program(balanced), stuck, harness.NoPreview()).WantError("the wait fails")
+	w.wantOrder(failed, "CreateRule", "CreateService")
+	require.NotEmpty(t, failed.State.OfType("aws:ecs/service:Service"), "the service is recorded")
+
+	// The fix is not in the service, so the provider would have nothing to wait for.
+	fixed := w.program(balanced, func(s *setup) { s.LoadBalancer.HealthPath = "/up" })
+	w.wantOrder(w.Up(fixed), "ModifyTargetGroup", "UpdateService", "CreateRule")
 }
