@@ -26,7 +26,8 @@ type ServiceArgs struct {
 	CPU int
 	// Memory is each task's memory in MiB. Default: the smallest that Fargate offers with CPU and
 	// that fits the containers. If only some containers have a size, the others are left 512 MiB
-	// and 256 of CPU.
+	// and 256 of CPU. Removing a CPU and Memory that left them less deploys nothing by itself: the
+	// larger size comes with the next revision.
 	Memory int
 	// Architecture is the processor that the images are built for. Default: [AMD64].
 	Architecture Architecture
@@ -63,9 +64,15 @@ type ServiceArgs struct {
 	ExtraSecurityGroupIDs pulumi.StringArrayInput
 
 	// Permissions lists what the containers may do in AWS. Default: nothing.
+	//
+	// A changed policy is made beside the old one, which goes once the deployment has succeeded, so a
+	// rollback keeps its permissions. Above 32 secrets, actions and ARNs two might not fit IAM's 10,240
+	// characters, and it is edited in place; the keys of one secret count once. Each failed deployment
+	// leaves its copy until one succeeds. If they reach the limit, delete those "driftless-" policies in IAM.
 	Permissions []Statement
 	// TaskRoleARN is a role for the containers that was made elsewhere. Permissions are added to
-	// it as an inline policy. Default: a role of the service's own.
+	// it as an inline policy. Setting it deletes the service's own role, so with a pipeline first deploy
+	// a revision that has the other. Default: a role of the service's own.
 	TaskRoleARN pulumi.StringInput
 	// ExecutionRoleARN is a role made elsewhere that ECS starts tasks with. What the containers'
 	// images, logs and secrets need is added to it as an inline policy. Default: a role of the service's own.
@@ -86,10 +93,11 @@ type ServiceArgs struct {
 
 	// Disposable is for development stacks. It deletes the log group with the service, and
 	// deregisters each revision that is no longer the latest, unless a pipeline releases it.
+	// Revisions from before it was set stay, as does the log group of Container Insights.
 	// Default: false, so both stay.
 	Disposable bool
 
-	// PropagateTags says whose tags new tasks get. Default: [PropagateNone].
+	// PropagateTags says whose tags new tasks get. An edit is one deployment. Default: [PropagateNone].
 	PropagateTags Propagation
 	// Tags go on every child that takes them, but for the scaling target. Default: none.
 	Tags pulumi.StringMap
@@ -97,6 +105,11 @@ type ServiceArgs struct {
 	// resource of this stack or a person made it. The service keeps its name and is updated in
 	// place. Arguments that would replace it or cut it off stop the preview. Remove it once
 	// deployed. Default: make a new service.
+	//
+	// If the service's groups, roles or log group have left the program, as the children of a removed
+	// component do, the preview stops and gives the command that leaves them in AWS. Until the next
+	// update the stack holds a read-only copy of the service as it was found, which a refresh reports
+	// as changed.
 	TakeOver string
 }
 
@@ -129,7 +142,7 @@ const (
 	// ReleasedByPulumi runs the revision that the arguments describe.
 	ReleasedByPulumi Releases = "pulumi"
 	// ReleasedByPipeline runs that revision at first, and then whichever an outside pipeline
-	// releases. An edit to the containers registers a revision for the pipeline to build on, and
-	// does not release it.
+	// releases. An edit to the containers registers a revision in TaskDefinition.Family for the
+	// pipeline to build on, and does not release it.
 	ReleasedByPipeline Releases = "pipeline"
 )

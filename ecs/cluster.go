@@ -47,7 +47,11 @@ type Cluster struct {
 
 var insightsSynonyms = map[string]Insights{"off": InsightsOff, "on": InsightsOn}
 
-// NewCluster makes a cluster.
+// NewCluster makes a cluster with the capacity providers FARGATE and FARGATE_SPOT. An account's first
+// takes 30 seconds longer, while ECS sets up its service-linked role.
+//
+// A cluster whose name ECS would not accept, such as "my.shop-main", does not follow the rename of a
+// component above it. Give it naming.FormerlyUnder too.
 func NewCluster(ctx *pulumi.Context, name string, args *ClusterArgs, opts ...pulumi.ResourceOption) (*Cluster, error) {
 	if args == nil {
 		args = &ClusterArgs{}

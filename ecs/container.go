@@ -26,7 +26,7 @@ type Container struct {
 	// Command replaces the image's, with one element per argument. Default: the image's.
 	Command pulumi.StringArray
 	// Env holds variables that anyone who can read the task definition can see, so a Pulumi secret
-	// is refused here and in Command. Default: none.
+	// is refused here, in EntryPoint and in Command. Default: none.
 	Env pulumi.StringMap
 	// Secrets holds variables that ECS fetches when it starts a task. Default: none.
 	Secrets map[string]Secret

@@ -14,7 +14,8 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 )
 
-// Discovery gives a service a name by which others reach it. See [Container.Calls].
+// Discovery gives a service a name by which others reach it. See [Container.Calls]. A caller needs
+// no Discovery of its own.
 type Discovery struct {
 	// Namespace is what [NewNamespace] returned. Required.
 	Namespace *Namespace
@@ -28,10 +29,12 @@ type Discovery struct {
 type DiscoveryMethod string
 
 const (
-	// DNS lists the tasks' addresses under NAME.DOMAIN in Cloud Map. Anything in the VPC can resolve it.
+	// DNS lists the tasks' addresses under NAME.DOMAIN in Cloud Map, with a TTL of 10 seconds. Anything
+	// in the VPC can resolve it.
 	DNS DiscoveryMethod = "dns"
 	// ServiceConnect gives each task a proxy, which balances and retries what other services send to
-	// NAME. A [Task] cannot call it.
+	// NAME. A [Task] cannot call it. The proxy balances each request, or each connection on a [TCP] port.
+	// It logs to the service's log group and shares the task's size, so leave it about 256 of CPU and 64 MiB.
 	ServiceConnect DiscoveryMethod = "service-connect"
 	// DNSAndServiceConnect is both. Services then call through Service Connect, and tasks by DNS.
 	DNSAndServiceConnect DiscoveryMethod = "dns-and-service-connect"

@@ -32,10 +32,13 @@ type LoadBalancer struct {
 	// the service. Required without Via.
 	Group *securitygroup.Group
 	// Priority is the rule's place among the listener's, lowest first, from 1 to 25000. The
-	// service also takes the priority 25000 above it. Required without Via.
+	// service also takes the priority 25000 above it. One that another deployed rule has stops the
+	// preview, so to swap two, first move one to a free number. Of two services whose rules overlap,
+	// move the later one to Via first. Required without Via.
 	Priority int
 
-	// GRPC says that the container speaks gRPC, which needs an HTTPS listener. Default: HTTP/1.1.
+	// GRPC says that the container speaks gRPC, which needs an HTTPS listener. An edit replaces the
+	// target group. Default: HTTP/1.1.
 	GRPC bool
 	// Container is the container whose Port gets the requests. Default: the only one with a Port.
 	Container string

@@ -32,6 +32,7 @@ func RequestsPerMinute(requests int) Metric {
 // QueueBacklog aims at this many messages, waiting or in progress, for each task. It takes the name
 // of an SQS queue. With a minimum of 0, the first message starts a task, and the last task stops
 // once the queue is empty. Up to 4 queues can be given, with the same number, and are added up.
+// It needs no Container Insights, and grants nothing: give the SQS actions in Permissions.
 func QueueBacklog(queueName pulumi.StringInput, messagesPerTask int) Metric {
 	return Metric{metric: queueMetric, value: float64(messagesPerTask), queues: []pulumi.StringInput{queueName}}
 }

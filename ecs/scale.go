@@ -31,7 +31,8 @@ func Autoscale(minimum, maximum int, targets ...Metric) Scale {
 	return Scale{set: true, auto: true, least: minimum, most: maximum, targets: slices.Clone(targets)}
 }
 
-// Window is a time during which [Autoscale] has other bounds.
+// Window is a time during which [Autoscale] has other bounds. It is two scheduled actions: one sets
+// its bounds at Start, and one sets Autoscale's own at End.
 type Window struct {
 	// Start is when the bounds come into force, such as "cron(0 8 ? * MON-FRI *)" or
 	// "at(2030-01-31T09:00:00)". Required.

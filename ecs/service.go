@@ -43,9 +43,13 @@ type Service struct {
 	// TaskDefinition is the revision that the arguments describe.
 	TaskDefinition *awsecs.TaskDefinition
 	// LogGroup holds the containers' output. It stays in AWS when the service goes, unless that is
-	// Disposable. It is nil if LogGroupName is set.
+	// Disposable. It is nil if LogGroupName is set. If it is deleted in the console, refresh and up
+	// make it again under its name, with no deployment.
 	LogGroup *cloudwatch.LogGroup
-	// ExecutionRole is what ECS starts tasks with. It is nil if ExecutionRoleARN is set.
+	// ExecutionRole is what ECS starts tasks with. It is nil if ExecutionRoleARN is set. It may use the
+	// log group, and the ECR repositories, secrets and keys that containers name. A repository with a
+	// "/" in its name may be a pull-through cache, so it may also create that one and import into it.
+	// Only ECS, acting for your account, can assume this role or TaskRole.
 	ExecutionRole *iam.Role
 	// TaskRole is what the containers run as. It is nil if TaskRoleARN is set.
 	TaskRole *iam.Role
@@ -53,7 +57,8 @@ type Service struct {
 	// of the host and the path that sort first.
 	TargetGroup  *lb.TargetGroup
 	ListenerRule *lb.ListenerRule
-	// ScalingTarget is nil without Autoscale. Raw scheduled actions can be added to it.
+	// ScalingTarget is nil without Autoscale. Raw scheduled actions can be added to it. Once the last
+	// of those is removed, the next refresh and up set Autoscale's bounds again.
 	ScalingTarget *appautoscaling.Target
 	// ScalingPolicies holds a policy for each target, under "cpu", "memory", "requests", "queue" or
 	// NAMESPACE/NAME. The one that starts a queue's first task is under "first-task".
@@ -71,7 +76,11 @@ type Service struct {
 	released late.Value[string]
 }
 
-// NewService makes a Fargate service.
+// NewService makes a Fargate service. Its names in AWS are generated, so that two stacks can share an
+// account, and survive a rename; the family is like "api-prod-3f9a1c22".
+//
+// pulumi.Protect guards the service, log group, roles and security group, and blocks no deployment.
+// pulumi.Transforms reaches inputs that have no argument, such as deployment alarms.
 func NewService(ctx *pulumi.Context, name string, args *ServiceArgs, opts ...pulumi.ResourceOption) (*Service, error) {
 	if args == nil {
 		args = &ServiceArgs{}

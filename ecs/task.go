@@ -29,7 +29,7 @@ type Task struct {
 	securitygroup.Access
 
 	// RunTaskInput is the JSON that starts one run, for `aws ecs run-task --cli-input-json`. It
-	// resolves once the roles and openings are in place.
+	// resolves once the roles and security group rules are in place.
 	RunTaskInput pulumi.StringOutput
 
 	// TaskDefinition is the revision that the arguments describe.
@@ -42,7 +42,8 @@ type Task struct {
 	TaskRole *iam.Role
 	// Schedule is the raw schedule. It is nil if the arguments have none.
 	Schedule *scheduler.Schedule
-	// ScheduleRole is what the schedule starts the task with. It is nil without one.
+	// ScheduleRole is what the schedule starts the task with. It is nil without one. It may run only
+	// this task's revisions in this cluster, pass the task's two roles to ECS, and write to the dead-letter queue.
 	ScheduleRole *iam.Role
 
 	base     *component.Base

@@ -32,7 +32,7 @@ type TaskArgs struct {
 	// RetryFor is how long after its time a run may still start, from 1 minute to 24 hours. Default: 1 hour.
 	RetryFor time.Duration
 	// DeadLetterQueueARN is a standard SQS queue that gets a message for each run that could not be
-	// started. Default: none.
+	// started. One under your own KMS key needs a grant for [Task.ScheduleRole]. Default: none.
 	DeadLetterQueueARN pulumi.StringInput
 
 	// CPU is the task's share of CPU, at 1024 to a vCPU. Default: the smallest that fits.

@@ -22,6 +22,7 @@ type Volume struct {
 
 // EFS is an EFS file system, mounted over TLS as the task role. Unless a container mounts it for
 // writing, the service's own task role is denied writes, whatever the file system's policy allows.
+// A role from TaskRoleARN is not, as a writer may share it.
 type EFS struct {
 	// FileSystemID is the file system's ID. Required. Its mount targets must exist before tasks
 	// start, so pass them to pulumi.DependsOn.

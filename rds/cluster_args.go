@@ -19,7 +19,9 @@ type ClusterArgs struct {
 	AllowMajorUpgrade bool
 	// ExtendedSupport lets a new database stay on its major version after standard support ends, for
 	// a charge on each vCPU. It counts only at creation. Default: AWS upgrades the database then, and
-	// refuses to create such a version; a database that exists keeps what it has.
+	// refuses to create such a version; a database that exists keeps what it has. Set it to restore a
+	// snapshot of such a version without an upgrade. Setting it on a database that declined it stops
+	// in preview, with the AWS command that enrols it.
 	ExtendedSupport bool
 
 	// VpcID is the subnets' VPC. Required. Fixed.
@@ -34,6 +36,11 @@ type ClusterArgs struct {
 	PublicIP bool
 	// PlainText lets clients connect without TLS. Default: a database that the component creates
 	// requires TLS, and any other does what its engine and Parameters say.
+	//
+	// TLS is required with the parameter rds.force_ssl or require_secure_transport, where the engine
+	// does not do so itself: on MySQL, and before PostgreSQL 15, Aurora PostgreSQL 17, Aurora MySQL 8.4
+	// and MariaDB 11.8. A database that was taken over, or made before this default, may have clients
+	// without TLS; add the parameter to Parameters once it has none.
 	PlainText bool
 	// CACertificate is the authority that signs the members' certificates, such as
 	// "rds-ca-ecc384-g1". An edit may restart them. Default: AWS chooses, or the one that they have.
@@ -53,6 +60,7 @@ type ClusterArgs struct {
 	IOOptimized bool
 	// KMSKeyARN is the key that encrypts the storage, as a key ARN and not an alias or ID. Fixed.
 	// Default: the account's AWS managed key for RDS, or the key that the database has.
+	// The secret and Performance Insights always use AWS managed keys.
 	KMSKeyARN pulumi.StringInput
 
 	// DatabaseName is a database to create. Fixed. Default: none, or the one that it has.
@@ -60,18 +68,22 @@ type ClusterArgs struct {
 	// Username is the master user. Fixed. Default: "dbadmin", or the one that the database has.
 	Username string
 	// Password is your own master password. It is kept as a Pulumi secret and stored in Secrets
-	// Manager. Default: a generated one.
+	// Manager. Default: 30 random letters and digits.
 	Password pulumi.StringInput
 	// PasswordVersion replaces the generated password when it changes; nothing else does. Default: 0.
 	PasswordVersion int
 	// ManagedPassword has RDS make the password, keep it out of Pulumi's state and replace it every
-	// week. Its secret holds only the keys username and password. Default: a generated password.
+	// week. Its secret holds only the keys username and password. An edit gives a new password and
+	// SecretARN and deletes the old secret, so it stops in preview while a proxy reads that secret.
+	// Default: a generated password.
 	ManagedPassword bool
 	// IAMAuthentication lets database users log in with IAM tokens. Default: off.
 	IAMAuthentication bool
 
 	// Parameters go in the cluster's parameter group. Those known to be dynamic apply at once. Any
-	// other awaits a reboot, and the update says so. Default: the engine's defaults.
+	// other awaits a reboot, and the update says so. Refresh and up undo a change in the console. The
+	// first refresh after a value is set to the engine's default records AWS's view of it in the state.
+	// Default: the engine's defaults.
 	Parameters map[string]string
 	// InstanceParameters go in the parameter group that the members share. Default: the engine's defaults.
 	InstanceParameters map[string]string
@@ -91,7 +103,8 @@ type ClusterArgs struct {
 	WaitForMaintenanceWindow bool
 
 	// LogExports names the logs to send to CloudWatch: "postgresql", or "error", "slowquery",
-	// "general" and "audit". Removing one leaves its log group to expire. Default: none.
+	// "general" and "audit". Removing one leaves its log group to expire, and to be used again if the
+	// export returns. Default: none.
 	LogExports []string
 	// LogRetentionDays is how long exported logs are kept, or [KeepLogsForever]. Default: 30.
 	LogRetentionDays int
@@ -114,6 +127,15 @@ type ClusterArgs struct {
 	// TakeOver is the identifier of a live database to bring under this component, whether raw
 	// resources of this stack or a person made it. The preview stops if the arguments would cut off
 	// a client or lose data. Remove it once deployed. Default: make a new database.
+	//
+	// The preview compares the version, classes, port, subnets, security groups, parameters, log exports,
+	// backups, standby, public addresses, IAM authentication, the members that the stack manages, and the
+	// tags of the database and its members, apart from a provider's defaultTags. Performance Insights,
+	// monitoring and the tags of the groups just follow the arguments.
+	//
+	// These inputs stay as they are found: membership of a global cluster, the replication source, the
+	// directory domain, backtrack, the Data API and write forwarding. A transform can set them at creation;
+	// to edit one later, it must also take it out of IgnoreChanges.
 	TakeOver string
 	// Tags go on every resource that takes them, and on snapshots. Default: none.
 	Tags pulumi.StringMap
@@ -137,7 +159,8 @@ const Serverless = "db.serverless"
 
 // ServerlessCapacity is the range in which a [Serverless] member scales, in Aurora capacity units.
 type ServerlessCapacity struct {
-	// Min is from 0 to Max, in steps of 0.5. With 0 an idle member pauses. Default: 0.
+	// Min is from 0 to Max, in steps of 0.5. With 0 an idle member pauses. The provider misses a
+	// change from 1 to 0, so that stops in preview: deploy 0.5 first. Default: 0.
 	Min float64
 	// Max is from 1 to 256, in steps of 0.5. Required.
 	Max float64

@@ -35,8 +35,9 @@ type Database struct {
 	// ResourceID is the ID that IAM policies for rds-db:connect name.
 	ResourceID pulumi.StringOutput
 	// SecretARN is the secret that holds the credentials, as JSON with the keys username, password,
-	// host, port, engine and dbname; with ManagedPassword, only the first two. It resolves once the
-	// secret has its value.
+	// host, port, engine, dbname, and dbClusterIdentifier or dbInstanceIdentifier; with
+	// ManagedPassword, only the first two. Without a DatabaseName, dbname is "postgres" on PostgreSQL
+	// and absent otherwise. It resolves once the secret has its value.
 	SecretARN pulumi.StringOutput
 
 	// SubnetGroup is the raw subnet group.

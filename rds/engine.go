@@ -15,6 +15,11 @@ import (
 // A major version, such as "16" or "8.0", lets AWS choose the minor version and raise it in the
 // maintenance window. A full version, such as "16.4", turns that off. Either way the program never
 // asks for a lower version than the database runs, as AWS forces some upgrades.
+//
+// An upgrade to a major version goes to AWS's default minor one or, if that is no valid target, to
+// the latest that is, and replaces the parameter groups. Replicas are upgraded before their source,
+// except in a major upgrade of PostgreSQL, where AWS upgrades them all. Neither a major upgrade nor
+// one with replicas can wait for the maintenance window.
 type Engine struct {
 	*dialect
 	version string

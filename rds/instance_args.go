@@ -45,14 +45,15 @@ type InstanceArgs struct {
 	CACertificate string
 
 	// StorageGiB is the size of the storage, from 20 to 65536. It can grow, by 10% or more, and
-	// never shrink. Default: 20, or the size that the database has.
+	// never shrink; under MaxStorageGiB a lower size is ignored. Default: 20, or the size that the database has.
 	StorageGiB int
 	// MaxStorageGiB lets AWS grow the storage up to this size, at least 10% above StorageGiB. That
 	// growth is never undone. Default: no autoscaling.
 	MaxStorageGiB int
 	// StorageType is "gp3", "gp2", "io1" or "io2". Default: "gp3".
 	StorageType string
-	// IOPS is required for io1 and io2, and allowed for gp3 from 400 GiB. It needs StorageGiB.
+	// IOPS is required for io1 and io2, and allowed for gp3 from 400 GiB. It needs StorageGiB. An edit
+	// of StorageGiB or StorageType that leads to gp3 of 400 GiB or more needs it.
 	// Default: the type's baseline, or what the database has.
 	IOPS int
 	// KMSKeyARN is the key ARN that encrypts the storage. A restored instance has its source's key.
@@ -74,7 +75,12 @@ type InstanceArgs struct {
 	// Parameters go in the parameter group. Default: the engine's defaults.
 	Parameters map[string]string
 	// Options go in an option group for MySQL or MariaDB, by name, such as [AuditPlugin]. Default:
-	// the engine's default group, or the group that the database has.
+	// the engine's default group, or the group that the database has. The replicas share it.
+	//
+	// Edits apply at once. AWS keeps a setting that is left out, so removing one stops in preview: write
+	// its default value. A major upgrade makes a new group. AWS cannot delete a group that a snapshot
+	// names, so the old one stays, as the last one does when the database goes, unless that is
+	// Disposable. For that reason a major upgrade of a Disposable database with options is refused.
 	Options map[string]OptionSettings
 
 	// BackupRetentionDays is from 1 to 35. Default: 7.
@@ -103,7 +109,9 @@ type InstanceArgs struct {
 	Disposable bool
 	// Retiring lifts the protection and keeps the final snapshot. Default: protected.
 	Retiring bool
-	// TakeOver is the identifier of a live instance to bring under this component. Default: make a new one.
+	// TakeOver is the identifier of a live instance to bring under this component. One without backups
+	// needs WaitForMaintenanceWindow, as turning them on restarts it. Leave Options out if it has an
+	// option group of its own. Default: make a new one.
 	TakeOver string
 	// Tags go on every resource that takes them, and on snapshots. Default: none.
 	Tags pulumi.StringMap
