@@ -45,30 +45,26 @@ func TestANewClusterRequiresTLSAndDeclinesExtendedSupport(t *testing.T) {
 	assert.Equal(t, "rds-ca-ecc384-g1", w.only(r, "ModifyDBInstance").Param("CACertificateIdentifier"))
 }
 
-// audited is an instance whose audit plugin logs the events, or has no setting for "".
-func (w *world) audited(version, events string) pulumi.RunFunc {
-	return w.instance(func(a *rds.InstanceArgs) {
-		a.Engine, a.AllowMajorUpgrade, a.LogExports, a.CACertificate = rds.MySQL(version), true, []string{"audit"}, "rds-ca-rsa4096-g1"
-		if a.Options = (map[string]rds.OptionSettings{rds.AuditPlugin: nil}); events != "" {
-			a.Options[rds.AuditPlugin] = rds.OptionSettings{"SERVER_AUDIT_EVENTS": events}
-		}
-	})
-}
-
-func TestOptionsConvergeAndKeepTheirSettings(t *testing.T) {
+func TestOptionsConvergeAndFollowAMajorUpgrade(t *testing.T) {
 	w := newWorld(t)
-	w.Up(w.audited("8.4", "CONNECT"), unchecked)
+	audited := func(version string, edits ...instanceEdit) pulumi.RunFunc {
+		return w.instance(append([]instanceEdit{func(a *rds.InstanceArgs) {
+			a.Engine, a.AllowMajorUpgrade, a.LogExports, a.CACertificate = rds.MySQL(version), true, []string{"audit"}, "rds-ca-rsa4096-g1"
+			a.Options = map[string]rds.OptionSettings{rds.AuditPlugin: {"SERVER_AUDIT_EVENTS": "CONNECT"}}
+		}}, edits...)...)
+	}
+	w.Up(audited("8.0"), unchecked)
 	w.Rounds(3)
-	w.TryPreview(w.audited("8.4", "")).WantError("has a value for SERVER_AUDIT_EVENTS")
-	w.Up(w.audited("8.4", "CONNECT,QUERY")).WantWrites("ModifyOptionGroup")
-}
 
-func TestOptionsFollowAMajorUpgrade(t *testing.T) {
-	w := newWorld(t)
-	w.Up(w.audited("8.0", "CONNECT"), unchecked, harness.NoPreview())
-	upgraded := w.Up(w.audited("8.4", "CONNECT"))
+	upgraded := w.Up(audited("8.4"))
 	assert.Equal(t, w.only(upgraded, "CreateOptionGroup").Param("OptionGroupName"), w.only(upgraded, "ModifyDBInstance").Param("OptionGroupName"))
 	assert.Empty(t, upgraded.Calls.Named("DeleteOptionGroup"), "backups name the old group")
+
+	with := func(settings rds.OptionSettings) pulumi.RunFunc {
+		return audited("8.4", func(a *rds.InstanceArgs) { a.Options[rds.AuditPlugin] = settings })
+	}
+	w.TryPreview(with(nil)).WantError("has a value for SERVER_AUDIT_EVENTS")
+	w.Up(with(rds.OptionSettings{"SERVER_AUDIT_EVENTS": "CONNECT,QUERY"})).WantWrites("ModifyOptionGroup")
 }
 
 func TestADatabaseNeedsNoDefaultProvider(t *testing.T) {
