@@ -82,8 +82,7 @@ func (r storedDatabase) identifier() string { return cmp.Or(r.InstanceIdentifier
 
 type storedNamed struct {
 	state.Resource
-	Name   string `pulumi:"name"`
-	Region string `pulumi:"region"`
+	Name string `pulumi:"name"`
 	// Subnets are those of a subnet group.
 	Subnets []string `pulumi:"subnetIds"`
 }

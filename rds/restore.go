@@ -13,7 +13,6 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
-	"github.com/driftless-go/driftless/internal/state"
 )
 
 // RestoreSource is where a new database gets its data. The zero value is none.
@@ -99,8 +98,7 @@ const regionAdvice = "for another region than the provider's, give the component
 
 // refuseOtherRegion stops a restore whose source would be looked up in another region than its own.
 func (b *builder) refuseOtherRegion() error {
-	group, err := state.Of[storedNamed](b.out.SubnetGroup)
-	region := group.Region
+	region, err := component.RegionOf(b.out.SubnetGroup)
 	if err != nil || region == "" {
 		return err
 	}
