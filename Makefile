@@ -1,8 +1,11 @@
 # Every target sets up what it needs. All but unit and fuzz also need micromamba, mamba or conda.
-.PHONY: test lint unit e2e matrix tools demo bench soak fuzz table
-.NOTPARALLEL:
+.PHONY: test lint unit e2e scenarios examples-on-v7 matrix scenarios-on-v7 other-versions tools demo bench soak fuzz table
 
-test: lint unit e2e
+# One after the other, also under -j: with empty caches each needs much memory.
+test:
+	$(MAKE) lint
+	$(MAKE) unit
+	$(MAKE) e2e
 
 # The linter's cache holds absolute paths, and goes wrong when two checkouts share it.
 lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/e2e/.cache/golangci-lint
@@ -20,31 +23,47 @@ unit:
 tools:
 	@go run -C e2e ./cmd/tools >/dev/null
 
-# The test cache cannot see the examples' binaries, hence -count=1. The scenarios with databases
-# mostly wait for the provider, so they start first. More packages at once would need more memory.
-SCENARIOS = go test -C e2e -count=1 -p 2 -timeout 45m
-e2e: tools
-	$(SCENARIOS) ./saas ./rds ./v7 ./...
-	E2E_PROVIDER=v7 $(SCENARIOS) -run Example ./saas ./rds ./ecs ./network ./cmd/demo
+# The provider sleeps for minutes over databases and load balancers. Several packages run at once,
+# those that sleep longest first, so that the others fill the cores meanwhile. The test cache cannot
+# see the examples' binaries, hence -count=1.
+SCENARIOS = go test -C e2e -count=1 -vet=off -timeout 45m
+ALL = -p 4 ./saas ./rds ./migration ./network ./modes ./soak ./upgrade ./ecs ./loadbalancer ./vpc ./cmd/demo ./v7 ./state ./...
 
-# Every scenario on the code behind pulumi-aws v7, then a cross-section on the lowest CLI and the newest SDK.
-NEWEST = $(CURDIR)/e2e/.cache/newest.mod
+e2e: tools
+	$(MAKE) -j2 scenarios examples-on-v7
+
+scenarios:
+	$(SCENARIOS) $(ALL)
+
+examples-on-v7:
+	E2E_PROVIDER=v7 $(SCENARIOS) -p 1 -run Example ./saas ./rds ./cmd/demo ./ecs ./network
+
+# Every scenario on the code behind pulumi-aws v7, and a cross-section on the lowest CLI and the newest SDK.
 matrix: tools
-	E2E_PROVIDER=v7 $(SCENARIOS) ./saas ./rds ./v7 ./...
+	$(MAKE) -j2 scenarios-on-v7 other-versions
+
+scenarios-on-v7:
+	E2E_PROVIDER=v7 $(SCENARIOS) $(ALL)
+
+NEWEST = $(CURDIR)/e2e/.cache/newest.mod
+other-versions:
 	mkdir -p e2e/.cache && cp e2e/go.mod $(NEWEST) && cp e2e/go.sum $(NEWEST:.mod=.sum)
 	go get -C e2e -modfile $(NEWEST) github.com/pulumi/pulumi/sdk/v3@latest
 	go run -C e2e ./cmd/tools pulumi@lowest
-	E2E_CLI=lowest $(SCENARIOS) -mod mod -modfile $(NEWEST) ./state ./guard
-	E2E_CLI=lowest $(SCENARIOS) -mod mod -modfile $(NEWEST) -run 'Plan|ContinueOnError|InApply' ./modes
+	E2E_CLI=lowest $(SCENARIOS) -p 1 -mod mod -modfile $(NEWEST) -run 'Plan|ContinueOnError|InApply' ./modes
+	E2E_CLI=lowest $(SCENARIOS) -p 1 -mod mod -modfile $(NEWEST) ./state ./guard
 
 demo: tools
 	@go run -C e2e ./cmd/demo
 
-# One package at a time, so that no benchmark shares the cores with another.
+# What a user waits for comes first. One package runs at a time, so that no benchmark shares the cores.
+ENGINE = go test -C e2e -run '^$$' -benchtime 1x -timeout 60m ./bench -bench
 bench: tools
-	go test -p 1 -run '^$$' -bench . -benchtime 10s -timeout 30m ./... | $(FIGURES)
-	go test -C e2e -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench | $(FIGURES)
+	$(ENGINE) ChangesPerEdit | $(FIGURES)
+	$(ENGINE) 'Deployed|EditOf' | $(FIGURES)
+	$(ENGINE) FirstDeployment | $(FIGURES)
 	go test -C e2e -run '^$$' -bench . -benchtime 7x ./plan | $(FIGURES)
+	go test -p 1 -run '^$$' -bench . -benchtime 2s -timeout 30m ./... | $(FIGURES)
 
 FIGURES = awk '!/^(goos|goarch|pkg|PASS|ok|\?)/; /^FAIL/ {failed = 1} END {exit failed}'
 

@@ -73,11 +73,19 @@ func (p *Pool) takeIdle() *bridge {
 	return b
 }
 
-// release returns a process to its pool.
+// mostIdle is enough for the scenarios that follow those which have just ended. Any more would
+// hold memory that other test packages need.
+const mostIdle = 4
+
+// release returns a process to its pool, or ends it if the pool is full.
 func (b *bridge) release() {
 	p := b.pool
 	b.log.to.Store(nil)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if len(p.idle) == mostIdle {
+		b.close()
+		return
+	}
 	p.idle = append(p.idle, b)
 }

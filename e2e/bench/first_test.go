@@ -14,7 +14,7 @@ import (
 
 var (
 	firstRounds = flag.Int("first-rounds", 1, "how many pairs of first deployments to time")
-	delayScale  = flag.Float64("delay-scale", 0.2, "the share of AWS's usual delays that a first deployment waits")
+	delayScale  = flag.Float64("delay-scale", 0.1, "the share of AWS's usual delays that a first deployment waits")
 )
 
 // BenchmarkFirstDeployment times the first deployment of an example, while AWS takes its time, and
