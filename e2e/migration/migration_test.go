@@ -1,4 +1,4 @@
-// Package migration_test follows docs/migrating.md with a whole stack, there and back.
+// Package migration_test follows docs/from-awsx.md with a whole stack, there and back.
 package migration_test
 
 import (
