@@ -71,6 +71,7 @@ FIGURES = awk '!/^(goos|goarch|pkg|PASS|ok|\?)/; /^FAIL/ {failed = 1} END {exit 
 SEED ?= 1
 HISTORIES ?= 50
 soak: tools
+	go test ./internal/testkit/randomstack -histories 100
 	go test -C e2e/soak -count=1 -timeout 120m -seed $(SEED) -histories $(HISTORIES) -edits 0
 
 FUZZTIME ?= 2m
