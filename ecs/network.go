@@ -59,7 +59,7 @@ func (w *workload) addGroup(o groupOptions) (err error) {
 		if err := w.group.AllowTo(o.peer, o.ports...); err != nil {
 			return err
 		}
-		w.prerequisites = append(w.prerequisites, w.group.RulesBetween(o.peer)...)
+		w.prerequisites = append(w.prerequisites, w.group.RulesWith(o.peer)...)
 	}
 	w.prerequisites = append(w.prerequisites, w.task.called...)
 	return nil

@@ -58,6 +58,9 @@ func NewTask(ctx *pulumi.Context, name string, args *TaskArgs, opts ...pulumi.Re
 	t, p := &Task{}, check.New("ECS task", name)
 	p.EmptyOutputs = engine.HandWrittenMocks(ctx)
 	c, when := newWorkloadConfig(p, args.shared(), false), newSchedule(p, args)
+	if args.Capacity != OnDemand && args.Capacity != Spot {
+		p.Addf("Capacity", "a run is one task, which cannot be split; give ecs.OnDemand or ecs.Spot")
+	}
 
 	var err error
 	if t.base, err = component.New(ctx, p, taskToken, name, opts); err != nil {

@@ -45,8 +45,8 @@ type TaskArgs struct {
 	StorageGiB int
 	// Volumes holds what containers can mount, by name. Default: none.
 	Volumes map[string]Volume
-	// Spot runs it on Fargate Spot, which costs less and which AWS can stop at two minutes' notice. Default: false.
-	Spot bool
+	// Capacity is [OnDemand] or [Spot]. A run is one task, so it cannot be a [Mix] of both. Default: OnDemand.
+	Capacity Capacity
 
 	// PublicIP gives the task a public address. It opens no port. Default: false.
 	PublicIP bool
@@ -85,16 +85,12 @@ const NoRetries = -1
 
 // shared returns the fields that a service has too.
 func (a *TaskArgs) shared() *ServiceArgs {
-	args := &ServiceArgs{
+	return &ServiceArgs{
 		ClusterARN: a.ClusterARN, VpcID: a.VpcID, SubnetIDs: a.SubnetIDs, Containers: a.Containers,
-		CPU: a.CPU, Memory: a.Memory, Architecture: a.Architecture, StorageGiB: a.StorageGiB, Volumes: a.Volumes,
+		CPU: a.CPU, Memory: a.Memory, Architecture: a.Architecture, StorageGiB: a.StorageGiB, Volumes: a.Volumes, Capacity: a.Capacity,
 		PublicIP: a.PublicIP, HTTPSTo: a.HTTPSTo, ExtraSecurityGroupIDs: a.ExtraSecurityGroupIDs,
 		Permissions: a.Permissions, TaskRoleARN: a.TaskRoleARN, ExecutionRoleARN: a.ExecutionRoleARN, PermissionsBoundaryARN: a.PermissionsBoundaryARN, Exec: a.Exec,
 		LogGroupName: a.LogGroupName, LogRetentionDays: a.LogRetentionDays, LogKMSKeyARN: a.LogKMSKeyARN,
 		Disposable: a.Disposable, Tags: a.Tags,
 	}
-	if a.Spot {
-		args.Capacity = Spot
-	}
-	return args
 }

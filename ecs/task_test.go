@@ -68,7 +68,7 @@ func TestWhatEachEditOfATaskDoes(t *testing.T) {
 		"time":     {func(a *ecs.TaskArgs) { a.Schedule, a.TimeZone = "rate(1 day)", "Asia/Tokyo" }, []string{update}},
 		"retries":  {func(a *ecs.TaskArgs) { a.Retries, a.RetryFor = ecs.NoRetries, time.Minute }, []string{update}},
 		"paused":   {func(a *ecs.TaskArgs) { a.Paused = true }, []string{update}},
-		"spot":     {func(a *ecs.TaskArgs) { a.Spot = true }, []string{update}},
+		"spot":     {func(a *ecs.TaskArgs) { a.Capacity = ecs.Spot }, []string{update}},
 		"arm":      {func(a *ecs.TaskArgs) { a.Architecture = ecs.ARM64 }, []string{"replace TaskDefinition report", update}},
 		"cluster":  {func(a *ecs.TaskArgs) { a.ClusterARN = otherCluster }, []string{"replace RolePolicy report-schedule", update}},
 		"no schedule": {func(a *ecs.TaskArgs) { a.Schedule = "" }, []string{
@@ -103,6 +103,7 @@ func TestBadTasks(t *testing.T) {
 	for want, bad := range map[string]func(*ecs.TaskArgs){
 		`Schedule: AWS would refuse "cron(0 3 * * *)"`: func(a *ecs.TaskArgs) { a.Schedule = "cron(0 3 * * *)" },
 		`TimeZone: "Local" is not`:                     func(a *ecs.TaskArgs) { a.TimeZone = "Local" },
+		"Capacity: a run is one task":                  func(a *ecs.TaskArgs) { a.Capacity = ecs.Mix(1, 50) },
 		"Retries: 186 is out of range":                 func(a *ecs.TaskArgs) { a.Retries = 186 },
 		"RetryFor: 30s is not":                         func(a *ecs.TaskArgs) { a.RetryFor = 30 * time.Second },
 		"cannot use a FIFO one":                        func(a *ecs.TaskArgs) { a.DeadLetterQueueARN = deadLetters + ".fifo" },

@@ -33,7 +33,7 @@ type Proxy struct {
 
 	// Endpoint is the host name for writes. It resolves once the database is the proxy's target.
 	Endpoint pulumi.StringOutput
-	// ReaderEndpoint is the host name for reads. Without ReadOnlyEndpoint it is the same as Endpoint.
+	// ReaderEndpoint is the host name for reads. Without [ProxyArgs.ReaderEndpoint] it is the same as Endpoint.
 	ReaderEndpoint pulumi.StringOutput
 	// Port is 5432 or 3306, whichever port the database has.
 	Port pulumi.IntOutput
@@ -258,7 +258,7 @@ func (b *proxyBuilder) finish() (err error) {
 func (b *proxyBuilder) connect(r dbaccess.Request) (dbaccess.Connection, error) {
 	e, out := b.database.offered, b.out
 	e.writer, e.port = endpoint{out.Endpoint, out.ARN, out.ResourceID}, b.database.Engine.port()
-	e.reader, e.noReader, e.replicas = nil, "the proxy has no endpoint for reads; on a cluster's proxy, set ReadOnlyEndpoint", nil
+	e.reader, e.noReader, e.replicas = nil, "the proxy has no endpoint for reads; on a cluster's proxy, set ReaderEndpoint", nil
 	if b.reader {
 		e.reader = &endpoint{out.ReaderEndpoint, out.ARN, out.ResourceID}
 	}

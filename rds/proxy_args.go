@@ -15,9 +15,9 @@ type ProxyArgs struct {
 	// a proxy, so it stays out of a subnet that is added later, and removing one that it is in stops
 	// in preview. Default: the database's subnets.
 	SubnetIDs pulumi.StringArrayInput
-	// ReadOnlyEndpoint adds [Proxy.ReaderEndpoint], which leads to a cluster's readers and is charged
+	// ReaderEndpoint adds [Proxy.ReaderEndpoint], which leads to a cluster's readers and is charged
 	// for by the hour. Default: only the endpoint for writes.
-	ReadOnlyEndpoint bool
+	ReaderEndpoint bool
 
 	// IAMAuthentication makes clients log in with IAM tokens, and refuses passwords. The proxy itself
 	// still uses each user's password, so the database needs no setting. An edit stops in preview, as

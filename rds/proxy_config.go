@@ -31,7 +31,7 @@ type proxyConfig struct {
 
 func newProxyConfig(p *check.Problems, args *ProxyArgs) *proxyConfig {
 	c := &proxyConfig{
-		reader: args.ReadOnlyEndpoint, iam: args.IAMAuthentication, plainText: args.PlainText, tags: args.Tags,
+		reader: args.ReaderEndpoint, iam: args.IAMAuthentication, plainText: args.PlainText, tags: args.Tags,
 		percent:       p.Within("MaxConnectionsPercent", cmp.Or(args.MaxConnectionsPercent, 100), 1, 100),
 		borrowSeconds: checkSeconds(p, "BorrowTimeout", cmp.Or(args.BorrowTimeout, 2*time.Minute), time.Second, 5*time.Minute),
 		idleSeconds:   checkSeconds(p, "IdleTimeout", cmp.Or(args.IdleTimeout, 30*time.Minute), time.Minute, 8*time.Hour),
@@ -55,7 +55,7 @@ func newProxyConfig(p *check.Problems, args *ProxyArgs) *proxyConfig {
 	case c.database == nil:
 		p.Addf("Database", "is not set; give what rds.NewCluster or rds.NewInstance returned")
 	case c.reader && c.database.kind != clusters:
-		p.Addf("ReadOnlyEndpoint", "a proxy leads to no replica of an instance; remove it, and let readers connect to a replica")
+		p.Addf("ReaderEndpoint", "a proxy leads to no replica of an instance; remove it, and let readers connect to a replica")
 	}
 	return c
 }

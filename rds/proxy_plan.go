@@ -52,7 +52,7 @@ func (c *proxyConfig) judge(f *findings, was existingProxy, in resolved, databas
 // advise warns of what works and is probably not meant.
 func (c *proxyConfig) advise(f *findings) {
 	if c.reader && len(c.database.members) < 2 {
-		f.warnf("ReadOnlyEndpoint: the cluster has no reader, so connections to that endpoint fail. Add a second member to Instances.")
+		f.warnf("ReaderEndpoint: the cluster has no reader, so connections to that endpoint fail. Add a second member to Instances.")
 	}
 	if c.database.pauses {
 		f.warnf("Database: a proxy keeps connections open, so serverless members never pause, although ServerlessCapacity.Min is 0.")

@@ -37,7 +37,7 @@ const (
 
 type proxyEdit = func(*rds.ProxyArgs)
 
-func withReader(a *rds.ProxyArgs) { a.ReadOnlyEndpoint = true }
+func withReader(a *rds.ProxyArgs) { a.ReaderEndpoint = true }
 
 func withAppUser(a *rds.ProxyArgs) {
 	a.IAMAuthentication, a.Users, a.UsersKMSKeyARN = true, pulumi.StringMap{"app": appSecret}, keyARN
@@ -159,7 +159,7 @@ func TestARenamedProxyKeepsItsName(t *testing.T) {
 	plan := stacktest.Edit(t, proxied(aCluster(), withReader), func(ctx *pulumi.Context) error {
 		var app pulumi.ResourceState
 		require.NoError(t, ctx.RegisterComponentResource("test:index:App", "shop", &app))
-		args := &rds.ProxyArgs{Database: must(rds.NewCluster(ctx, "orders", clusterArgs())), ReadOnlyEndpoint: true}
+		args := &rds.ProxyArgs{Database: must(rds.NewCluster(ctx, "orders", clusterArgs())), ReaderEndpoint: true}
 		_, err := rds.NewProxy(ctx, "front", args, pulumi.Parent(&app), naming.FormerlyUnder(nil, "pool"))
 		return err
 	})
@@ -193,7 +193,7 @@ func TestAClientOfAProxy(t *testing.T) {
 	}
 	for want, program := range map[string]pulumi.RunFunc{
 		"every seven days":        connecting(aProxy(managed), dbaccess.Request{}),
-		"set ReadOnlyEndpoint":    connecting(aProxy(aCluster()), dbaccess.Request{Reader: true}),
+		"set ReaderEndpoint":      connecting(aProxy(aCluster()), dbaccess.Request{Reader: true}),
 		`no password for "other"`: connecting(aProxy(aCluster(), withAppUser), dbaccess.Request{IAMUser: "other"}),
 		"set IAMAuthentication":   connecting(aProxy(aCluster(func(a *rds.ClusterArgs) { a.IAMAuthentication = true })), dbaccess.Request{IAMUser: "app"}),
 	} {
@@ -260,11 +260,11 @@ func TestWhatAProxyCannotDoIsWarnedOf(t *testing.T) {
 
 func TestOneErrorListsEveryBadFieldOfAProxy(t *testing.T) {
 	stack, err := stacktest.Try(t, proxied(anInstance(), func(a *rds.ProxyArgs) {
-		a.ReadOnlyEndpoint, a.IAMAuthentication, a.PlainText, a.SubnetIDs = true, true, true, subnets[:1]
+		a.ReaderEndpoint, a.IAMAuthentication, a.PlainText, a.SubnetIDs = true, true, true, subnets[:1]
 		a.MaxConnectionsPercent, a.BorrowTimeout, a.IdleTimeout, a.LogRetentionDays = 101, time.Hour, 1800, 2
 		a.Users, a.UsersKMSKeyARN = pulumi.StringMap{"app": pulumi.String("hunter2")}, pulumi.String("alias/app")
 	}))
-	for _, field := range []string{"ReadOnlyEndpoint", "PlainText", "SubnetIDs", "MaxConnectionsPercent", "BorrowTimeout", "IdleTimeout", "LogRetentionDays", `Users["app"]`, "UsersKMSKeyARN"} {
+	for _, field := range []string{"ReaderEndpoint", "PlainText", "SubnetIDs", "MaxConnectionsPercent", "BorrowTimeout", "IdleTimeout", "LogRetentionDays", `Users["app"]`, "UsersKMSKeyARN"} {
 		require.ErrorContains(t, err, field+": ")
 	}
 	assert.NotContains(t, err.Error(), "hunter2")

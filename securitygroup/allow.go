@@ -25,9 +25,18 @@ func (g *Group) AllowTo(peer Peer, ports ...traffic.Ports) error {
 	return g.access().AllowTo(peer, ports...)
 }
 
-// RulesWith returns the group's rules whose peer is other. Pass them to pulumi.DependsOn for
-// something that needs rules which [Group.ID] does not wait for.
-func (g *Group) RulesWith(other *Group) []pulumi.Resource {
+// RulesWith returns the rules, on both sides, between the group and a peer that has a group, such as
+// a database or service. Pass them to pulumi.DependsOn for something that needs rules which
+// [Group.ID] does not wait for.
+func (g *Group) RulesWith(peer Peer) []pulumi.Resource {
+	other := accessOf(peer).Group
+	if other == g {
+		return g.ownRulesWith(g)
+	}
+	return append(g.ownRulesWith(other), other.ownRulesWith(g)...)
+}
+
+func (g *Group) ownRulesWith(other *Group) []pulumi.Resource {
 	if g == nil || g.program == nil {
 		return nil
 	}

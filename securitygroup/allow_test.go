@@ -28,7 +28,7 @@ func TestBothSidesOpenOnceFromAnyGoroutine(t *testing.T) {
 			wg.Go(func() { assert.NoError(t, a.AllowFrom(a, traffic.Redis)) })
 		}
 		wg.Wait()
-		assert.Len(t, a.RulesWith(b), 2)
+		assert.Len(t, a.RulesWith(b), 4, "two connections, each with a rule on both sides")
 		return a.AllowTo(securitygroup.Self, traffic.Redis)
 	})
 	assert.Equal(t, []string{"a-ingress-tcp-22-group-b", "a-ingress-tcp-6379-self", "b-ingress-tcp-80-group-a"}, stack.Names(ingressType))

@@ -75,7 +75,7 @@ type Group struct {
 	// ID resolves once the group's rules exist, so what uses it never runs without them. Of the
 	// rules added by AllowFrom and AllowTo, it waits for those whose peer is a literal address or a
 	// group made before this one, on both sides. A resource that uses it may start before other
-	// rules exist; give that DependsOn what [Group.RulesBetween] returns.
+	// rules exist; give that DependsOn what [Group.RulesWith] returns.
 	ID pulumi.StringOutput
 	// SecurityGroup is the raw group. It is nil for a group from [NewExisting].
 	SecurityGroup *ec2.SecurityGroup

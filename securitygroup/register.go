@@ -146,7 +146,7 @@ func (g *Group) awaitHeirs(field string, step entries.Step[match]) error {
 			continue
 		}
 		if heir.GivesUp != nil {
-			return g.base.Errorf(field, "%s gives up a value that %s takes on, and as both change in place there could be a gap; change the second in an earlier update", step.Name, heir.Name)
+			return g.base.Errorf(field, "%s gives up a value that %s takes on, and as both change in place there could be a gap; give one of them a new key, or change them in separate updates", step.Name, heir.Name)
 		}
 		g.program.mu.Lock()
 		var resource pulumi.Resource = g.IngressRules[heir.Name]

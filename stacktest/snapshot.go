@@ -89,7 +89,7 @@ func Snapshot(t testing.TB, path string, program pulumi.RunFunc, opts ...Option)
 		}
 	case len(left) > 0:
 		t.Errorf("stacktest: compared with %s, the program would:\n%s\n"+
-			"fix: restore the old value, or add an alias for a rename; to accept, name each of these that is meant, and commit the file:\n    -stacktest.accept=%s\n"+
+			"fix: restore the old value, or add naming.Formerly or an alias for a rename; to accept, name each of these that is meant, and commit the file:\n    -stacktest.accept=%s\n"+
 			"(or STACKTEST_ACCEPT in the environment; -stacktest.update or STACKTEST_UPDATE=1 accepts them all)",
 			path, strings.Join(left, "\n"), acceptArgument(found))
 	case changes.IsFormat1 && len(harmless) == 0:

@@ -76,9 +76,9 @@ type TierArgs struct {
 	// SharedTable gives the tier one route table. A private tier then needs NATIn or NoNAT. Default:
 	// a table for each subnet.
 	SharedTable bool
-	// PublicAddresses makes the subnets of a public tier give each new instance a public IPv4
+	// PublicIP makes the subnets of a public tier give each new instance a public IPv4
 	// address. Default: only what asks for one gets one.
-	PublicAddresses bool
+	PublicIP bool
 	// Tags go on the tier's subnets and tables, over Args.Tags. Default: none.
 	Tags pulumi.StringMap
 }

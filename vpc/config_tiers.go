@@ -25,8 +25,8 @@ type tierConfig struct {
 	kind        Kind
 	place       place
 	// blocks has every zone of the VPC, and ipv6Blocks those that were given.
-	blocks, ipv6Blocks           map[string]netip.Prefix
-	sharedTable, publicAddresses bool
+	blocks, ipv6Blocks    map[string]netip.Prefix
+	sharedTable, publicIP bool
 	// tags includes those of the VPC.
 	tags pulumi.StringMap
 }
@@ -70,9 +70,9 @@ func (c *config) addTier(p *check.Problems, t *tierConfig, given TierArgs) {
 		return
 	}
 	c.tiers = append(c.tiers, t)
-	t.sharedTable, t.publicAddresses = given.SharedTable, given.PublicAddresses
-	if t.publicAddresses && t.kind != Public {
-		p.Addf(t.field+".PublicAddresses", "only a public tier can use them; remove it")
+	t.sharedTable, t.publicIP = given.SharedTable, given.PublicIP
+	if t.publicIP && t.kind != Public {
+		p.Addf(t.field+".PublicIP", "only a public tier can use them; remove it")
 	}
 	t.tags = pulumi.StringMap{}
 	maps.Copy(t.tags, c.tags)

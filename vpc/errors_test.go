@@ -44,7 +44,7 @@ func TestBadArguments(t *testing.T) {
 		`NATAddresses["b"]: "eipalloc-1" is also under the key "a"`:                   {NATAddresses: pulumi.StringMap{"a": address, "b": address}},
 		`NATAddresses["a"]: is not set`:                                               {NATAddresses: pulumi.StringMap{"a": nil}},
 		`Private.SharedTable: one table cannot lead to a gateway in each zone`:        {Private: vpc.TierArgs{SharedTable: true}},
-		`Private.PublicAddresses: only a public tier`:                                 {Private: vpc.TierArgs{PublicAddresses: true}},
+		`Private.PublicIP: only a public tier`:                                        {Private: vpc.TierArgs{PublicIP: true}},
 		`Public: a standard tier has its own Kind and Slot`:                           {Public: vpc.TierArgs{Slot: 1}},
 		`Public.Blocks["a"]: 10.1.0.0/24 is not inside`:                               {Public: vpc.TierArgs{Blocks: blocks{"a": "10.1.0.0/24"}}},
 		`Public.Blocks["use1-az1"]: zone a has another entry`:                         {Public: vpc.TierArgs{Blocks: blocks{"a": "10.0.200.0/24", "use1-az1": "10.0.201.0/24"}}},

@@ -100,7 +100,7 @@ func (t planner) tierFields(tier liveTier) string {
 		fields += ", SharedTable: true"
 	}
 	if public {
-		fields += ", PublicAddresses: true"
+		fields += ", PublicIP: true"
 	}
 	if lost := t.tags.Lost(tags, t.c.tags, true); lost != nil {
 		fields += ", Tags: pulumi.StringMap{" + strings.Join(lost, ", ") + "}"

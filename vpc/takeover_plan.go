@@ -109,8 +109,8 @@ func (t planner) subnet(s subnet, found *ec2.LookupSubnetResult) {
 	if t.c.ipv6 {
 		checkIPv6Block(t.p, t.c, s, found.Ipv6CidrBlock, t.live.vpc.Ipv6CidrBlock)
 	}
-	if found.MapPublicIpOnLaunch && !s.tier.publicAddresses {
-		t.p.Addf(s.tier.field+".PublicAddresses", "%s gives new instances a public address, and would stop; set it, or turn that off in AWS first", s)
+	if found.MapPublicIpOnLaunch && !s.tier.publicIP {
+		t.p.Addf(s.tier.field+".PublicIP", "%s gives new instances a public address, and would stop; set it, or turn that off in AWS first", s)
 	}
 	if found.EnableDns64 {
 		t.p.Addf("TakeOver", "%s has DNS64, which it would lose; keep it as a raw resource, and leave its tier out", s)

@@ -42,7 +42,7 @@ func handWritten(ctx *pulumi.Context) error {
 func matching(stack *stacktest.Stack) vpc.Args {
 	return vpc.Args{
 		TakeOver: stack.Get(vpcType, "vpc").ID, NAT: vpc.NATIn("a"), KeepDefaultGroup: true, NoS3Endpoint: true, Tags: pulumi.StringMap{"team": pulumi.String("shop")},
-		Public:  vpc.TierArgs{Blocks: blocks{"a": "10.0.0.0/24", "b": "10.0.1.0/24"}, SharedTable: true, PublicAddresses: true},
+		Public:  vpc.TierArgs{Blocks: blocks{"a": "10.0.0.0/24", "b": "10.0.1.0/24"}, SharedTable: true, PublicIP: true},
 		Private: vpc.TierArgs{Blocks: blocks{"a": "10.0.2.0/24", "b": "10.0.3.0/24"}},
 	}
 }
@@ -75,7 +75,7 @@ func TestTakeOverRefusesWhatWouldLoseSomething(t *testing.T) {
 		`Private: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.2.0/24", "b":"10.0.3.0/24"}}`: func(a *vpc.Args) { a.Private.Blocks["b"] = "10.0.3.0/25" },
 		`in a later update: "team": pulumi.String("shop")`:                                       func(a *vpc.Args) { a.Tags = nil },
 		"KeepDefaultGroup: the default security group":                                           func(a *vpc.Args) { a.KeepDefaultGroup = false },
-		"Public.PublicAddresses: the public subnet in zone a":                                    func(a *vpc.Args) { a.Public.PublicAddresses = false },
+		"Public.PublicIP: the public subnet in zone a":                                           func(a *vpc.Args) { a.Public.PublicIP = false },
 		"Public.SharedTable: the public subnet in zone b shares the table":                       func(a *vpc.Args) { a.Public.SharedTable = false },
 		"Private.SharedTable: the tier's subnets have different tables":                          func(a *vpc.Args) { a.Private.SharedTable = true },
 		"now the resource private-2":                                                             func(a *vpc.Args) { a.Private = omitted },

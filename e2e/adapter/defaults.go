@@ -67,12 +67,13 @@ func markDefaults(checked, given *structpb.Struct) {
 }
 
 // deletesFirst reports whether the official plugin deletes the old resource
-// before it creates a replacement. It does whenever the program chose the name.
+// before it creates a replacement. It does for two types, and whenever the program chose the name.
 func deletesFirst(token string, checked *structpb.Struct, isV7 bool) bool {
 	inputs, name := checked.GetFields(), "name"
 	if isV7 && token == "aws:rds/instance:Instance" {
 		name = "identifier" // It counts as the name from 7.34.0 on.
 	}
 	generated := slices.Contains(inputs[defaultsKey].GetListValue().AsSlice(), any(name))
-	return token == "aws:ec2/securityGroupRule:SecurityGroupRule" || inputs[name] != nil && !generated
+	always := token == "aws:ec2/securityGroupRule:SecurityGroupRule" || token == "aws:iam/rolePolicyAttachment:RolePolicyAttachment"
+	return always || inputs[name] != nil && !generated
 }

@@ -55,7 +55,7 @@ func TestAScheduledTaskThroughItsLife(t *testing.T) {
 	w.Rounds(3)
 
 	everything := func(a *ecs.TaskArgs) {
-		a.Schedule, a.TimeZone, a.Paused, a.Retries, a.Spot, a.Exec = "rate(2 hours)", "Asia/Tokyo", true, ecs.NoRetries, true, true
+		a.Schedule, a.TimeZone, a.Paused, a.Retries, a.Capacity, a.Exec = "rate(2 hours)", "Asia/Tokyo", true, ecs.NoRetries, ecs.Spot, true
 		a.DeadLetterQueueARN, a.PublicIP = pulumi.String("arn:aws:sqs:us-east-1:"+w.Account()+":failed"), true
 	}
 	edited := w.Up(report("report", "report:2", everything)).Writes()

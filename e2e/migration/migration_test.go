@@ -59,7 +59,7 @@ func program(old map[string]any, at stage) pulumi.RunFunc {
 		netArgs := &vpc.Args{CIDR: "10.0.0.0/16", Zones: []string{"a", "b"}, TakeOver: takeOver("vpc")}
 		if at >= completed {
 			tags := func(tier string) pulumi.StringMap { return pulumi.StringMap{"SubnetType": pulumi.String(tier)} }
-			netArgs.Public = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.32.0/20", "b": "10.0.160.0/20"}, PublicAddresses: true, Tags: tags("Public")}
+			netArgs.Public = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.32.0/20", "b": "10.0.160.0/20"}, PublicIP: true, Tags: tags("Public")}
 			netArgs.Private = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.0.0/19", "b": "10.0.128.0/19"}, Tags: tags("Private")}
 			netArgs.Isolated.Omit, netArgs.NAT, netArgs.NoS3Endpoint, netArgs.KeepDefaultGroup = true, vpc.NATIn("a"), true, true
 		}
@@ -135,7 +135,7 @@ func TestAnAwsxStackMovesInTwoPreviewsAndCanGoBack(t *testing.T) {
 
 	t.Log("the first preview asks for all that the second has")
 	first := s.TryPreview(program(old, drafted)).WantError(
-		`Public: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.32.0/20", "b":"10.0.160.0/20"}, PublicAddresses: true, Tags: pulumi.StringMap{"SubnetType": pulumi.String("Public")}},`,
+		`Public: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.32.0/20", "b":"10.0.160.0/20"}, PublicIP: true, Tags: pulumi.StringMap{"SubnetType": pulumi.String("Public")}},`,
 		`Private: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.0.0/19", "b":"10.0.128.0/19"}, Tags: pulumi.StringMap{"SubnetType": pulumi.String("Private")}},`,
 		"Isolated: vpc.TierArgs{Omit: true},", `NAT: vpc.NATIn("a"),`, "NoS3Endpoint: true,", "KeepDefaultGroup",
 		`"team": pulumi.String("shop"),`, "now the resource tasks-0", "now the resource tasks-1",

@@ -117,7 +117,7 @@ func TestDatabasesAndAProxyOnV6PreviewOnV7WithNoReplacement(t *testing.T) {
 			_, err = rds.NewInstance(ctx, "billing", w.instanceArgs(func(a *rds.InstanceArgs) {
 				a.Engine, a.Replicas, a.Options = rds.MySQL("8.4"), members("db.t4g.small", "reports"), map[string]rds.OptionSettings{rds.AuditPlugin: nil}
 			}), opts...)
-			return errors.Join(err, addProxy(ctx, db, []proxyEdit{func(a *rds.ProxyArgs) { a.ReadOnlyEndpoint = true }}))
+			return errors.Join(err, addProxy(ctx, db, []proxyEdit{func(a *rds.ProxyArgs) { a.ReaderEndpoint = true }}))
 		}
 	}
 	w.Up(on(), unchecked)

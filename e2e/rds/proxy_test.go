@@ -55,7 +55,7 @@ func TestAProxyConvergesOutlivesANewSubnetAndFollowsThePassword(t *testing.T) {
 	w := newWorld(t)
 	w.subnets = append(w.subnets, w.subnetWithoutProxies())
 	full := func(a *rds.ProxyArgs) {
-		a.ReadOnlyEndpoint, a.IAMAuthentication, a.MaxConnectionsPercent, a.IdleTimeout = true, true, 30, time.Hour
+		a.ReaderEndpoint, a.IAMAuthentication, a.MaxConnectionsPercent, a.IdleTimeout = true, true, 30, time.Hour
 		a.Users = pulumi.StringMap{"app": pulumi.String("arn:aws:secretsmanager:us-east-1:123456789012:secret:app-AbCdEf")}
 		a.Tags = pulumi.StringMap{"team": pulumi.String("data")}
 	}

@@ -67,12 +67,12 @@ func TestTakeOverAndRenameOfAnAwsxShapedVPC(t *testing.T) {
 	args := &vpc.Args{CIDR: vpcCIDR, Zones: []string{"a", "b"}, NAT: vpc.NoNAT, TakeOver: s.Output("vpc")}
 	s.TryPreview(program(args)).WantError("KeepDefaultGroup", "the VPC has no S3 endpoint",
 		`Private: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.0.0/19", "b":"10.0.128.0/19"}, Tags: pulumi.StringMap{"SubnetType": pulumi.String("private")}}`,
-		`Public: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.32.0/20", "b":"10.0.160.0/20"}, PublicAddresses: true, `, `NAT: vpc.NATIn("a")`)
+		`Public: vpc.TierArgs{Blocks: map[string]string{"a":"10.0.32.0/20", "b":"10.0.160.0/20"}, PublicIP: true, `, `NAT: vpc.NATIn("a")`)
 
 	tags := func(tier string) pulumi.StringMap { return pulumi.StringMap{"SubnetType": pulumi.String(tier)} }
 	args.KeepDefaultGroup, args.NoS3Endpoint, args.Isolated.Omit = true, true, true
 	args.Private = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.0.0/19", "b": "10.0.128.0/19"}, Tags: tags("private")}
-	args.Public = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.32.0/20", "b": "10.0.160.0/20"}, Tags: tags("public"), PublicAddresses: true}
+	args.Public = vpc.TierArgs{Blocks: map[string]string{"a": "10.0.32.0/20", "b": "10.0.160.0/20"}, Tags: tags("public"), PublicIP: true}
 	s.TryPreview(program(args)).WantError("Pulumi would delete them", "now the resource old-1")
 
 	args.NAT = vpc.NATIn("a")

@@ -21,6 +21,8 @@
 //     step failed, was skipped or was an update (steps.go).
 //   - The guard sees each declaration through a stack transformation that delays one input
 //     (intercept.go).
+//   - In a run that retains a component, the SDK's transform callbacks are wrapped, since they drop
+//     the DeletedWith option (deletedwith.go).
 //   - Transforms run under mocks through the SDK's callback server (mocktransforms.go).
 //
 // Two supported features, used elsewhere, act on the whole stack. In the update that removes

@@ -54,10 +54,10 @@ func (s Step) Loss(types behaviour.Table) Loss {
 		return Loss{Reason: "this destroys " + data, Remedy: "restore the old value, or move the data to a second resource first"}
 	case data != "":
 		return Loss{Reason: "this destroys " + data,
-			Remedy: "if it was renamed, add an alias; to keep it outside the stack, deploy pulumi.RetainOnDelete(true) first"}
+			Remedy: "if it was renamed, add naming.Formerly or an alias; to keep it outside the stack, deploy pulumi.RetainOnDelete(true) first"}
 	case s.Op == Delete && b.Holds == "":
 		if how := types.Weakens(old, nil); how != "" {
-			return Loss{Reason: "this " + how, Remedy: "if it was renamed, add an alias; otherwise accept this change by name"}
+			return Loss{Reason: "this " + how, Remedy: "if it was renamed, add naming.Formerly or an alias; otherwise accept this change by name"}
 		}
 	}
 	return Loss{}

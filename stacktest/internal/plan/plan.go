@@ -127,7 +127,7 @@ func (b *builder) addDelete(old *state.Resource) {
 	}
 	if old.Protect {
 		b.refuse(s, "it is protected, so the engine refuses to delete it",
-			"if it was renamed, add an alias; to delete it on purpose, "+s.Unprotect())
+			"if it was renamed, add naming.Formerly or an alias; to delete it on purpose, "+s.Unprotect())
 	}
 }
 
