@@ -125,5 +125,5 @@ func TestATaskHasEveryArgumentOfAServiceThatCanApply(t *testing.T) {
 			missing = append(missing, field.Name)
 		}
 	}
-	assert.ElementsMatch(t, []string{"Scale", "Capacity", "Releases", "LoadBalancer", "TargetGroups", "StartupGrace", "Discovery", "PropagateTags", "TakeOver"}, missing)
+	assert.ElementsMatch(t, []string{"Scale", "Releases", "LoadBalancer", "TargetGroups", "StartupGrace", "Discovery", "PropagateTags", "TakeOver"}, missing)
 }

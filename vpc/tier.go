@@ -75,7 +75,7 @@ func (v *VPC) addSubnet(s subnet) (*ec2.Subnet, error) {
 	c := v.base.Child(s.parts()...)
 	args := &ec2.SubnetArgs{
 		VpcId: v.ID, AvailabilityZone: pulumi.String(v.region.name + s.zone), CidrBlock: pulumi.String(s.block().String()),
-		MapPublicIpOnLaunch: pulumi.Bool(s.tier.publicAddresses), Tags: v.named(c.Name, s.tier.tags),
+		MapPublicIpOnLaunch: pulumi.Bool(s.tier.publicIP), Tags: v.named(c.Name, s.tier.tags),
 	}
 	if v.ipv6 {
 		args.Ipv6CidrBlock, args.AssignIpv6AddressOnCreation = v.Vpc.Ipv6CidrBlock.ApplyT(s.ipv6Block).(pulumi.StringOutput), pulumi.Bool(true)
