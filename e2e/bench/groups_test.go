@@ -64,9 +64,9 @@ func asRawByIndex(list []opening) pulumi.RunFunc {
 	})
 }
 
-// BenchmarkChangesPerEdit counts what the engine plans for each edit of a group of ten rules. Most
+// BenchmarkChangesPerEditOfRules counts what the engine plans for each edit of a group of ten rules. Most
 // of the raw plans would also fail on a duplicate.
-func BenchmarkChangesPerEdit(b *testing.B) {
+func BenchmarkChangesPerEditOfRules(b *testing.B) {
 	component, raw := harness.New(b, unchecked...), harness.New(b, unchecked...)
 	component.Up(asComponent(openings(10)))
 	raw.Up(asRawByIndex(openings(10)))
@@ -82,13 +82,9 @@ func BenchmarkChangesPerEdit(b *testing.B) {
 	} {
 		b.Run(edit.name, func(b *testing.B) {
 			edited := edit.apply(openings(10))
-			var ours, theirs int
-			for b.Loop() {
-				ours, theirs = len(component.Preview(asComponent(edited)).Changes()), len(raw.Preview(asRawByIndex(edited)).Changes())
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(ours), "changes")
-			b.ReportMetric(float64(theirs), "raw-changes")
+			countChanges(b, func() (int, int) {
+				return len(component.Preview(asComponent(edited)).Changes()), len(raw.Preview(asRawByIndex(edited)).Changes())
+			})
 		})
 	}
 }

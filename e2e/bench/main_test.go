@@ -54,6 +54,17 @@ func compare(b *testing.B, n int, component, raw command) {
 	b.ReportMetric(median(ratios), "time-ratio")
 }
 
+// countChanges reports how many changes an edit takes, with the components and raw.
+func countChanges(b *testing.B, count func() (component, raw int)) {
+	var component, raw int
+	for b.Loop() {
+		component, raw = count()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(component), "changes")
+	b.ReportMetric(float64(raw), "raw-changes")
+}
+
 func median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2

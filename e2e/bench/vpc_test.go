@@ -2,18 +2,53 @@ package bench_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws"
+	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/e2e/bench/internal/replay"
 	"github.com/driftless-go/driftless/e2e/harness"
+	"github.com/driftless-go/driftless/e2e/internal/controls"
 	"github.com/driftless-go/driftless/loadbalancer"
 	"github.com/driftless-go/driftless/traffic"
 	"github.com/driftless-go/driftless/vpc"
 )
+
+// BenchmarkChangesPerEditOfZones counts the subnets that the engine plans to change, where each zone
+// has a public and a private one. The raw plans would also fail on a block that is in use.
+func BenchmarkChangesPerEditOfZones(b *testing.B) {
+	asComponent := func(zones ...string) pulumi.RunFunc {
+		return func(ctx *pulumi.Context) error {
+			_, err := vpc.New(ctx, "main", &vpc.Args{CIDR: "10.0.0.0/16", Zones: zones, NAT: vpc.NoNAT, NoS3Endpoint: true, Isolated: vpc.TierArgs{Omit: true}})
+			return err
+		}
+	}
+	asRaw := func(zones ...string) pulumi.RunFunc {
+		return inVPC(func(ctx *pulumi.Context, network *ec2.Vpc) error {
+			return controls.NumberedSubnets(ctx, network.ID(), zones)
+		})
+	}
+	subnets := func(r *harness.Result) int {
+		return len(slices.DeleteFunc(r.Changes(), func(s harness.Step) bool { return !s.Is("Subnet") }))
+	}
+	component, raw := harness.New(b, unchecked...), harness.New(b, unchecked...)
+	component.Up(asComponent("a", "b", "c"))
+	raw.Up(asRaw("a", "b", "c"))
+	for _, edit := range []struct {
+		name  string
+		zones []string
+	}{{"add", []string{"a", "b", "c", "d"}}, {"remove-first", []string{"b", "c"}}} {
+		b.Run(edit.name, func(b *testing.B) {
+			countChanges(b, func() (int, int) {
+				return subnets(component.Preview(asComponent(edit.zones...))), subnets(raw.Preview(asRaw(edit.zones...)))
+			})
+		})
+	}
+}
 
 // BenchmarkDeployedVPC times commands that change nothing, on the default VPC in three zones.
 func BenchmarkDeployedVPC(b *testing.B) {
