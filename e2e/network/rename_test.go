@@ -24,6 +24,8 @@ type tier struct {
 	former, parent, formerParent string
 	// moved says that they were not under the parent before.
 	moved bool
+	// left says that they were under the parent before, and are no longer.
+	left bool
 	// key names the subnet and the keyed block, and formerKey says what it was.
 	key, formerKey string
 	// vpc chooses which of two VPCs they are in, which replaces them all.
@@ -34,6 +36,9 @@ type tier struct {
 }
 
 func (c tier) options(parent pulumi.Resource, suffix string) pulumi.ResourceOption {
+	if c.left {
+		return naming.FormerlyUnder(parent, c.former+suffix)
+	}
 	opts := []pulumi.ResourceOption{pulumi.Parent(parent)}
 	if c.moved {
 		opts = append(opts, naming.FormerlyUnder(nil, c.former+suffix))
@@ -145,4 +150,23 @@ func TestARenameThatFailedIsUndoneByAnother(t *testing.T) {
 	s.Up(tier{prefix: "a"}.program)
 	s.TryUp(tier{prefix: "b", former: "a"}.program, harness.FailWrite(2), harness.Flags("--parallel=1")).WantError(harness.InjectedFailure)
 	s.Up(tier{prefix: "a", former: "b"}.program).WantWrites("CreateTags", "CreateTags") // The state has the failed one as done.
+}
+
+// The children that a failed update did not reach have their new parent and their old names.
+func TestAMoveThatFailedIsUndoneByAnother(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t)
+	s.Up(tier{prefix: "a"}.program, unchecked)
+	s.TryUp(tier{prefix: "b", former: "a", parent: "b", moved: true}.program, harness.FailWrite(1), harness.Flags("--parallel=1")).WantError(harness.InjectedFailure)
+	s.Up(tier{prefix: "a", former: "b", parent: "b", left: true}.program, harness.NoPreview()).WantWrites("CreateTags")
+}
+
+func TestAParentsRenameThatFailedIsFinished(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t)
+	s.Up(tier{prefix: "a", parent: "a"}.program, unchecked)
+	renamed := tier{prefix: "b", parent: "b", formerParent: "a"}.program
+	s.TryUp(renamed, harness.FailWrite(1), harness.Flags("--parallel=1")).WantError(harness.InjectedFailure)
+	s.Refresh()
+	s.Up(renamed).WantWrites(fourNameTags...)
 }

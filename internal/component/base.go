@@ -36,6 +36,8 @@ type Base struct {
 	given    []pulumi.ResourceOption
 	problems *check.Problems
 	claims   []Claim
+	// inherited holds the names that the aliases of the component's parent say it had.
+	inherited []pulumi.StringInput
 	// self is the component's state, and detached a copy whose children DependsOn does not wait for.
 	self, detached *pulumi.ResourceState
 	// childless is a copy that is never a parent, and so can be copied while children are being added.
@@ -85,6 +87,7 @@ func New(ctx *pulumi.Context, p *check.Problems, token, name string, opts []pulu
 		Ctx: ctx, Run: run, Name: name, Options: options, Former: formerNames(options.Aliases, name), Inside: find[insideOption](opts).inside,
 		token: token, given: opts, problems: p, locked: late.NewGate(run),
 	}
+	b.inherited = b.namesUnderFormerParent()
 	b.claimName()
 	return b, nil
 }

@@ -40,7 +40,7 @@ func (c Child) Detached() Child {
 // the component's own name.
 func (b *Base) Child(parts ...string) Child {
 	c := Child{Name: logical.Name(b.Name, parts...), base: b, opts: []pulumi.ResourceOption{pulumi.Parent(b.self)}, awaited: true}
-	if len(b.Former) > 0 {
+	if len(b.Options.Aliases) > 0 || len(b.inherited) > 0 {
 		return c.With(b.formerly(parts))
 	}
 	return c

@@ -3,12 +3,14 @@ package component
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/check"
+	"github.com/driftless-go/driftless/internal/engine"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/logical"
 	"github.com/driftless-go/driftless/internal/state"
@@ -19,12 +21,7 @@ func formerNames(aliases []pulumi.Alias, present string) []pulumi.StringInput {
 	for _, alias := range aliases {
 		name := alias.Name
 		if alias.URN != nil {
-			name = Map(alias.URN.ToURNOutput().ToStringOutput(), func(urn string) string {
-				if !resource.URN(urn).IsValid() {
-					return urn
-				}
-				return resource.URN(urn).Name()
-			})
+			name = nameIn(alias.URN)
 		}
 		if text, literal := check.Literal(name); name != nil && (!literal || text != present && text != "") {
 			names = append(names, name)
@@ -33,13 +30,42 @@ func formerNames(aliases []pulumi.Alias, present string) []pulumi.StringInput {
 	return names
 }
 
-// formerly returns aliases for a child whose name had these parts, under each former name of the
-// component. The engine would infer them, but only in the update that renames the component: if
-// that one fails halfway, the next would create the remaining children again.
+func nameIn(urn pulumi.URNInput) pulumi.StringInput {
+	return Map(urn.ToURNOutput().ToStringOutput(), func(urn string) string {
+		if !resource.URN(urn).IsValid() {
+			return urn
+		}
+		return resource.URN(urn).Name()
+	})
+}
+
+// namesUnderFormerParent returns the component's name under each alias of its parent. As in the
+// engine, a name that starts with the parent's follows it.
+func (b *Base) namesUnderFormerParent() (names []pulumi.StringInput) {
+	if check.Missing(b.Options.Parent) || b.Inside.owner != nil {
+		return nil
+	}
+	parent, former := engine.Aliases(b.Options.Parent)
+	suffix, follows := strings.CutPrefix(b.Name, parent)
+	for _, urn := range former {
+		if follows {
+			names = append(names, Map(nameIn(urn), func(was string) string { return was + suffix }))
+		} else {
+			names = append(names, pulumi.String(b.Name))
+		}
+	}
+	return names
+}
+
+// formerly returns aliases for a child whose name has these parts, which find it also after an update
+// that failed halfway. Such an update renames the component in the state, and gives the children that
+// it did not reach their new parent but leaves their old names.
 func (b *Base) formerly(parts []string) pulumi.ResourceOption {
-	aliases := make([]pulumi.Alias, len(b.Former))
-	for i, former := range b.Former {
-		aliases[i].Name = Map(former, func(owner string) string { return logical.Name(owner, parts...) })
+	// To go back, a child keeps its name under the parent that the component had.
+	aliases := []pulumi.Alias{{Parent: b.self}}
+	// To go on, it needs its former names, which the engine infers only in the update that renames the component.
+	for _, former := range slices.Concat(b.Former, b.inherited) {
+		aliases = append(aliases, pulumi.Alias{Name: Map(former, func(owner string) string { return logical.Name(owner, parts...) })})
 	}
 	return pulumi.Aliases(aliases)
 }
@@ -112,7 +138,11 @@ func (b *Base) Self() (self state.Self, err error) {
 		}
 		return late.Get[string](&w, in.ToStringOutput())
 	}
-	for _, alias := range append([]pulumi.Alias{{}}, b.Options.Aliases...) {
+	aliases := append([]pulumi.Alias{{}}, b.Options.Aliases...)
+	for _, name := range b.inherited {
+		aliases = append(aliases, pulumi.Alias{Name: name})
+	}
+	for _, alias := range aliases {
 		if alias.URN != nil {
 			if urn := resource.URN(text(alias.URN.ToURNOutput())); urn.IsValid() {
 				self = append(self, urn)

@@ -15,7 +15,7 @@
 //   - A later rule that DependsOn must not wait for, and a group with no component resource of its
 //     own, have a copy of the component's ResourceState as their parent. Children that DependsOn
 //     must wait for are put in the SDK's list at once, which the SDK does later from a goroutine
-//     (resource.go).
+//     (resource.go). That file also reads a resource's Protect and a parent's aliases.
 //   - The state is read by a call on the context's monitor, without the SDK's decoding (state.go).
 //   - A hook before each create and update, and the built-in getResource, tell whether a child's
 //     step failed, was skipped or was an update (steps.go).

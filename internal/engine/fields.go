@@ -31,6 +31,7 @@ var (
 	callbacksField   = newField[pulumi.Context, map[string]callback]("state", "callbacks", "functions")
 	callbacksMapLock = newField[pulumi.Context, sync.RWMutex]("state", "callbacks", "functionsLock")
 
+	aliasesField         = newField[pulumi.ResourceState, []pulumi.URNOutput]("aliases")
 	childrenField        = newField[pulumi.ResourceState, map[pulumi.Resource]struct{}]("children")
 	childrenLockField    = newField[pulumi.ResourceState, sync.RWMutex]("m")
 	protectField         = newField[pulumi.ResourceState, *bool]("protect")

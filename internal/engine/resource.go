@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -33,6 +34,16 @@ func Protected(state *pulumi.ResourceState) bool {
 	return protect != nil && *protect
 }
 
+// Aliases returns the name of a registered resource, and the URNs that its own aliases stand for.
+func Aliases(res pulumi.Resource) (name string, former []pulumi.URNOutput) {
+	state := stateOf(res)
+	return state.PulumiResourceName(), *aliasesField.of(state)
+}
+
+func stateOf(res pulumi.Resource) *pulumi.ResourceState {
+	return cmp.Or(embedded(reflect.ValueOf(res), func(*pulumi.ResourceState) bool { return true }), new(pulumi.ResourceState))
+}
+
 // WithDependencies returns an output whose users also depend on the resources. The output must have
 // resolved, as the SDK reads it without a lock.
 func WithDependencies(resolved pulumi.StringOutput, resources []pulumi.Resource) pulumi.StringOutput {
@@ -44,8 +55,7 @@ func WithDependencies(resolved pulumi.StringOutput, resources []pulumi.Resource)
 
 // Outputs waits for a resource, and returns its outputs in the form that the state has them.
 func Outputs(res pulumi.CustomResource) (Stored, error) {
-	state := embedded(reflect.ValueOf(res), func(*pulumi.ResourceState) bool { return true })
-	result, err := Await(pulumi.InternalGetRawOutputs(state))
+	result, err := Await(pulumi.InternalGetRawOutputs(stateOf(res)))
 	outputs, _ := result.Value.(resource.PropertyMap)
 	urn, _ := outputs["urn"].V.(string)
 	return NewStored(resource.URN(urn), outputs), err
