@@ -86,7 +86,8 @@ type ServiceArgs struct {
 	// LogGroupName is a log group made elsewhere for the containers' output. Its retention and key
 	// stay as they are. Default: a group of the service's own.
 	LogGroupName pulumi.StringInput
-	// LogRetentionDays is one of the periods that CloudWatch offers, or [KeepLogsForever]. Default: 30.
+	// LogRetentionDays is one of the periods that CloudWatch offers, or [KeepLogsForever].
+	// Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// LogKMSKeyARN is the key that encrypts the logs. Default: CloudWatch's own.
 	LogKMSKeyARN pulumi.StringInput

@@ -233,3 +233,11 @@ func TestManyKeysOfOneSecretKeepTheOldPolicyThroughARelease(t *testing.T) {
 	plan := stacktest.Edit(t, program(reading(secretARN)), program(reading(secretARN+"-XyZ789")))
 	assert.Contains(t, steps(plan), "replace RolePolicy api-execution")
 }
+
+func TestOnlyAGivenRetentionDeletesLogs(t *testing.T) {
+	keeping := func(days int) pulumi.RunFunc { return program(func(s *setup) { s.LogRetentionDays = days }) }
+	for _, c := range []struct{ was, is, want int }{{ecs.KeepLogsForever, 0, 0}, {90, 0, 90}, {7, 0, 30}, {90, 30, 30}} {
+		after := stacktest.Edit(t, keeping(c.was), keeping(c.is)).After
+		assert.EqualValues(t, c.want, after.OfType("aws:cloudwatch/logGroup:LogGroup")[0].Input("retentionInDays"), "%+v", c)
+	}
+}

@@ -68,7 +68,8 @@ type TaskArgs struct {
 
 	// LogGroupName is a log group made elsewhere for the containers' output. Default: a group of the task's own.
 	LogGroupName pulumi.StringInput
-	// LogRetentionDays is one of the periods that CloudWatch offers, or [KeepLogsForever]. Default: 30.
+	// LogRetentionDays is one of the periods that CloudWatch offers, or [KeepLogsForever].
+	// Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// LogKMSKeyARN is the key that encrypts the logs. Default: CloudWatch's own.
 	LogKMSKeyARN pulumi.StringInput

@@ -96,7 +96,7 @@ func (w *workload) addLogGroup() (err error) {
 	prefix := logGroupPrefix(w.base.Name, w.base.Ctx.Stack())
 	args := &cloudwatch.LogGroupArgs{
 		NamePrefix:      pulumi.String(prefix),
-		RetentionInDays: pulumi.Int(w.retentionDays),
+		RetentionInDays: w.base.LogRetention(w.retentionDays),
 		KmsKeyId:        component.Ptr(w.logKey),
 		// The logs of a workload that is gone expire like any others.
 		SkipDestroy: pulumi.Bool(!w.disposable),

@@ -106,7 +106,8 @@ type ClusterArgs struct {
 	// "general" and "audit". Removing one leaves its log group to expire, and to be used again if the
 	// export returns. Default: none.
 	LogExports []string
-	// LogRetentionDays is how long exported logs are kept, or [KeepLogsForever]. Default: 30.
+	// LogRetentionDays is how long exported logs are kept, or [KeepLogsForever].
+	// Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// PerformanceInsightsDays turns on Performance Insights and keeps its data for 7 days, 731, or
 	// a multiple of 31. Default: off.

@@ -22,7 +22,8 @@ type config struct {
 	kind    *kind
 	tags    pulumi.StringMapInput
 	members []member
-	logDays int
+	// defaultBackups says that BackupRetentionDays was not set.
+	defaultBackups bool
 	// generates says that the component makes the password.
 	generates bool
 	// These are the arguments that only one of the components has.
@@ -38,10 +39,10 @@ type config struct {
 }
 
 func newConfig(p *check.Problems, k *kind, s settings, members map[string]Member) *config {
-	c := &config{settings: s, kind: k, tags: checkTags(p, s.Tags), givenSubnets: s.SubnetIDs}
+	c := &config{settings: s, kind: k, tags: checkTags(p, s.Tags), givenSubnets: s.SubnetIDs, defaultBackups: s.BackupRetentionDays == 0}
 	c.check(p, k)
 	c.generates = c.checkCredentials(p)
-	c.logDays = p.LogRetention("rds", c.LogRetentionDays)
+	p.LogRetention("rds", c.LogRetentionDays)
 	c.members = c.checkMembers(p, k, members)
 	return c
 }

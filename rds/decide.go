@@ -74,7 +74,9 @@ func (c *config) judge(f *findings, was existing, in resolved) (kept bool) {
 	if in.subnetsKnown && len(was.subnets) > 0 && len(missing(was.subnets, in.subnets)) == len(was.subnets) {
 		f.Addf("SubnetIDs", "has none of the database's present subnets, and AWS cannot drop one that an instance is in; keep those, or restore a snapshot into a second component")
 	}
-	if was.backupDays > c.BackupRetentionDays {
+	if was.backupDays > c.BackupRetentionDays && c.defaultBackups {
+		f.Addf("BackupRetentionDays", "is not set, so AWS would delete the backups that are older than %d days; write %d to keep them, or %[1]d if that is meant", c.BackupRetentionDays, was.backupDays)
+	} else if was.backupDays > c.BackupRetentionDays {
 		f.warnf("BackupRetentionDays goes from %d to %d, so AWS deletes the automated backups that are older than %[2]d days. Take a snapshot first if you need one of them.", was.backupDays, c.BackupRetentionDays)
 	}
 	if c.pauses && was.leastCapacity == 1 {

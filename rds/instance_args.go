@@ -96,7 +96,8 @@ type InstanceArgs struct {
 	// LogExports names the logs to send to CloudWatch: "postgresql" and "upgrade", or "error",
 	// "slowquery", "general" and, with [AuditPlugin], "audit". Default: none.
 	LogExports []string
-	// LogRetentionDays is how long exported logs are kept, or [KeepLogsForever]. Default: 30.
+	// LogRetentionDays is how long exported logs are kept, or [KeepLogsForever].
+	// Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// PerformanceInsightsDays turns on Performance Insights. Default: off.
 	PerformanceInsightsDays int

@@ -61,7 +61,7 @@ func (b *builder) addLogGroups(identifier pulumi.StringOutput, part func(parts .
 			c = adopt.Find(b.base, c, func() (adopt.Origin, error) { return b.logGroupOrigin(path) })
 		}
 		group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-			Name: component.Ptr(path), RetentionInDays: pulumi.Int(b.logDays), Tags: b.tags,
+			Name: component.Ptr(path), RetentionInDays: b.base.LogRetention(b.LogRetentionDays, "logs", log), Tags: b.tags,
 		}, pulumi.IgnoreChanges([]string{"kmsKeyId", "logGroupClass"}))
 		if err != nil {
 			return nil, err

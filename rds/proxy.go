@@ -156,7 +156,7 @@ func (b *proxyBuilder) addLogGroup() (err error) {
 		c = c.With(pulumi.RetainOnDelete(true))
 	}
 	b.out.LogGroup, err = component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-		Name: pulumi.Sprintf("/aws/rds/proxy/%s", b.name), RetentionInDays: pulumi.Int(b.logDays), Tags: component.Tags(b.tags),
+		Name: pulumi.Sprintf("/aws/rds/proxy/%s", b.name), RetentionInDays: b.base.LogRetention(b.logDays, "logs"), Tags: component.Tags(b.tags),
 	})
 	b.first = append(b.first, b.out.LogGroup) // Otherwise RDS makes its own, which never expires.
 	return err

@@ -43,7 +43,7 @@ type ProxyArgs struct {
 	IdleTimeout time.Duration
 
 	// LogRetentionDays is how long the proxy's log is kept, or [KeepLogsForever]. The log outlives the
-	// proxy, unless the database is Disposable. Default: 30.
+	// proxy, unless the database is Disposable. Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// Tags go on every resource that takes them. Default: none.
 	Tags pulumi.StringMap

@@ -55,7 +55,7 @@ func TestEditsThatCostSomethingUnaskedAreWarnedOf(t *testing.T) {
 	warned := func(before, after clusterEdit) string {
 		return strings.Join(stacktest.Edit(t, cluster(before), cluster(after)).After.Warnings, "\n")
 	}
-	assert.Contains(t, warned(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 35 }, func(*rds.ClusterArgs) {}), "goes from 35 to 7")
+	assert.Contains(t, warned(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 35 }, func(a *rds.ClusterArgs) { a.BackupRetentionDays = 7 }), "goes from 35 to 7")
 	assert.Contains(t, warned(func(*rds.ClusterArgs) {}, func(a *rds.ClusterArgs) {
 		a.Engine, a.AllowMajorUpgrade, a.Parameters = rds.AuroraPostgreSQL("17"), true, map[string]string{"work_mem": "8192"}
 	}), "may await a reboot")
@@ -95,4 +95,14 @@ func TestASubnetThatAnInstanceIsInCannotBeDropped(t *testing.T) {
 	deployed := stacktest.Run(t, cluster(inSubnets("subnet-a", "subnet-b", "subnet-c")), zones, reporting(rawMember, map[string]any{"availabilityZone": "us-east-1a"}))
 	assertStops(t, deployed, cluster(inSubnets("subnet-b", "subnet-c")), `is in us-east-1a, so AWS cannot drop ["subnet-a"]`)
 	assert.Equal(t, []string{"orders-subnets"}, names(deployed.Edit(t, cluster()).Updates))
+}
+
+func TestADefaultNeverShortensRetention(t *testing.T) {
+	assertStops(t, stacktest.Run(t, cluster(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 35 })), cluster(), "BackupRetentionDays", "write 35 to keep them")
+
+	keeping := func(days int) pulumi.RunFunc {
+		exporting := aCluster(func(a *rds.ClusterArgs) { a.LogExports, a.LogRetentionDays = []string{"postgresql"}, days })
+		return proxied(exporting, func(a *rds.ProxyArgs) { a.LogRetentionDays = days })
+	}
+	stacktest.Edit(t, keeping(365), keeping(0)).AssertNoChanges(t)
 }

@@ -97,7 +97,7 @@ func (c *config) compareSettings(p *check.Problems, l live, members map[string]a
 	keep(l.managedPassword != c.ManagedPassword, "ManagedPassword", fmt.Sprint(l.managedPassword))
 	keep(len(missing(l.logs, c.LogExports)) > 0, "LogExports", fmt.Sprintf("%#v", l.logs))
 	if len(l.logs) > 0 && c.LogRetentionDays == 0 {
-		p.Addf("LogRetentionDays", "is not set, so logs older than %d days would be deleted; give a number of days, or rds.KeepLogsForever", c.logDays)
+		p.Addf("LogRetentionDays", "is not set, so logs older than %d days would be deleted; give a number of days, or rds.KeepLogsForever", check.DefaultLogDays)
 	}
 	all := c.adoptedInstances(l, members)
 	keep(!c.PublicIP && slices.ContainsFunc(all, func(i *awsrds.LookupInstanceResult) bool { return i.PubliclyAccessible }), "PublicIP", "true")

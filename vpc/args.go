@@ -120,7 +120,8 @@ type FlowLogs struct {
 	// BucketARN is an S3 bucket to deliver them to, with a folder if you like. Default: a CloudWatch
 	// log group, which stays in AWS when it is no longer used.
 	BucketARN pulumi.StringInput
-	// LogRetentionDays is how long the log group keeps them. Default: 30.
+	// LogRetentionDays is how long the log group keeps them.
+	// Default: 30, or what a deployed log group has if that is longer.
 	LogRetentionDays int
 	// RejectedOnly leaves out the traffic that was accepted. Default: all traffic.
 	RejectedOnly bool

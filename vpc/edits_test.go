@@ -238,3 +238,8 @@ func TestFlowLogsMoveToABucketAndKeepTheirLogs(t *testing.T) {
 	assert.Equal(t, []any{"s3", "REJECT"}, []any{logs.Input("logDestinationType"), logs.Input("trafficType")})
 	assert.Empty(t, plan.After.OfType("aws:iam/role:Role"))
 }
+
+func TestTheDefaultNeverShortensTheRetentionOfFlowLogs(t *testing.T) {
+	before, after := vpc.FlowLogs{LogRetentionDays: vpc.KeepLogsForever}, vpc.FlowLogs{}
+	stacktest.Edit(t, program(vpc.Args{FlowLogs: &before}), program(vpc.Args{FlowLogs: &after})).AssertNoChanges(t)
+}

@@ -18,6 +18,9 @@ const (
 		`{"Effect":"Allow","Action":"logs:DescribeLogGroups","Resource":"*"}]}`
 )
 
+// flowLogsPart names the flow log, and its log group and role.
+const flowLogsPart = "flowlogs"
+
 // keepName keeps a physical name through a rename of the component.
 var keepName = pulumi.IgnoreChanges([]string{"name", "namePrefix"})
 
@@ -25,7 +28,7 @@ func (v *VPC) addFlowLogs() error {
 	if v.flowLogs == nil {
 		return nil
 	}
-	c := v.part("flowlogs")
+	c := v.part(flowLogsPart)
 	args := &ec2.FlowLogArgs{
 		VpcId: v.ID, TrafficType: pulumi.String("ALL"), Tags: v.named(c.Name, v.tags),
 		LogDestinationType: pulumi.String("s3"), LogDestination: component.Ptr(v.flowLogs.BucketARN),
@@ -47,7 +50,7 @@ func (v *VPC) addFlowLogs() error {
 // addLogGroup makes a log group and a role that can write to it, and points args at them.
 func (v *VPC) addLogGroup(c component.Child, args *ec2.FlowLogArgs) (*iam.RolePolicy, error) {
 	group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-		NamePrefix: pulumi.String(naming.Prefix(naming.LogGroup, c.Name)), RetentionInDays: pulumi.Int(v.flowLogs.LogRetentionDays),
+		NamePrefix: pulumi.String(naming.Prefix(naming.LogGroup, c.Name)), RetentionInDays: v.base.LogRetention(v.flowLogs.LogRetentionDays, flowLogsPart),
 		// Turning flow logs off must not destroy those that there are.
 		SkipDestroy: pulumi.Bool(true), Tags: component.Tags(v.tags),
 	}, keepName)
