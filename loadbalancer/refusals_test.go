@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/driftless-go/driftless/ecs"
 	"github.com/driftless-go/driftless/loadbalancer"
 	"github.com/driftless-go/driftless/stacktest"
 )
@@ -70,4 +71,28 @@ func TestTheDefaultCertificateMayNotBecomeAnExtraOne(t *testing.T) {
 	assert.ErrorContains(t, err, "add another certificate for the same names")
 	assert.Empty(t, plan.Updates)
 	before.Edit(t, with(certificate, certificate+"3")).After.Edit(t, with(certificate+"2", certificate+"3")).AssertDeployable(t)
+}
+
+func TestAHostDoesNotLiftAnotherRoutesRefusal(t *testing.T) {
+	forbid := func(path string, hosts ...string) edit {
+		return route(loadbalancer.Route{Hosts: hosts, Paths: []string{path}, To: loadbalancer.Respond(403, "")})
+	}
+	api := func(paths ...string) edit {
+		return service("api", ecs.LoadBalancer{Hosts: []string{"example.com"}, Paths: paths})
+	}
+	_, err := stacktest.Try(t, program(forbid("/v1/admin/*"), api("/v1/*")), stacktest.Preview())
+	assert.ErrorContains(t, err, "would serve the requests that")
+	for name, edits := range map[string][]edit{
+		"refused for that host too": {forbid("/v1/admin/*"), forbid("/v1/admin/*", "example.com"), api("/v1/*")},
+		"served on purpose":         {forbid("/v1/admin/*"), api("/v1/*", "/v1/admin/*")},
+		"all else is refused":       {forbid("/*"), api()},
+		"a narrower path":           {forbid("/v1/*"), api("/v1/public/*")},
+	} {
+		_, err := stacktest.Try(t, program(edits...))
+		assert.NoError(t, err, name)
+	}
+}
+
+func TestANameThatReturnsUsesItsValidationRecordAgain(t *testing.T) {
+	stacktest.Edit(t, program(domain("example.com")), program(plain)).After.Edit(t, program(domain("example.com"))).AssertDeployable(t)
 }

@@ -134,8 +134,12 @@ func priorityKeys(r *state.Resource) []UniqueKey {
 	return nil
 }
 
-// recordKeys ignores the case of a record's name and its final dot, as Route 53 does.
+// recordKeys ignores the case of a record's name and its final dot, as Route 53 does. A record that
+// overwrites what is there and is never deleted, as one that validates certificates, can be shared.
 func recordKeys(r *state.Resource) []UniqueKey {
+	if overwrites, _ := r.Inputs["allowOverwrite"].V.(bool); overwrites && r.RetainOnDelete {
+		return nil
+	}
 	plain := *r
 	plain.Outputs = r.Outputs.Copy()
 	plain.Outputs["name"] = resource.NewProperty(strings.ToLower(strings.TrimSuffix(property.Text(r.Outputs, "name"), ".")))
