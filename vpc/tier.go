@@ -27,6 +27,9 @@ type Tier struct {
 	SubnetIDs pulumi.StringArray
 	// ByZone holds the same IDs by zone.
 	ByZone pulumi.StringMap
+	// ByName holds them by tier and zone, such as "private-a". It suits networkacl.Args.Subnets,
+	// whose keys must differ between the ACLs of a stack.
+	ByName pulumi.StringMap
 	// Addresses is the subnets' IPv4 blocks, as a peer or a destination.
 	Addresses traffic.Addresses
 	// Subnets holds the raw subnets, whose IDs wait for nothing else.
@@ -55,7 +58,7 @@ func (t *Tier) AddRoutes(routes ...routetable.Route) error {
 func (v *VPC) addSubnets() (err error) {
 	for _, t := range v.tiers {
 		tier := &Tier{
-			ByZone: pulumi.StringMap{}, Subnets: map[string]*ec2.Subnet{}, Tables: map[string]*routetable.Table{},
+			ByZone: pulumi.StringMap{}, ByName: pulumi.StringMap{}, Subnets: map[string]*ec2.Subnet{}, Tables: map[string]*routetable.Table{},
 			associations: map[string]*ec2.RouteTableAssociation{},
 		}
 		var blocks []string
@@ -135,7 +138,7 @@ func (v *VPC) addTable(t *tierConfig, zones []string) error {
 		if gate := v.readyGate(subnet{t, zone}, table); len(gate.Resources()) > 0 {
 			id = gate.After(id)
 		}
-		tier.ByZone[zone], tier.SubnetIDs = id, append(tier.SubnetIDs, id)
+		tier.ByZone[zone], tier.ByName[t.name+"-"+zone], tier.SubnetIDs = id, id, append(tier.SubnetIDs, id)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package vpc_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/guard"
+	"github.com/driftless-go/driftless/networkacl"
 	"github.com/driftless-go/driftless/routetable"
 	"github.com/driftless-go/driftless/securitygroup"
 	"github.com/driftless-go/driftless/stacktest"
@@ -213,3 +215,29 @@ func TestASnapshotFromBeforeEndpointsWereDescribedStillPasses(t *testing.T) {
 		return err
 	})
 }
+
+func TestEachTierCanHaveAnACL(t *testing.T) {
+	stack := stacktest.Run(t, program(vpc.Args{Zones: []string{"a"}}, func(ctx *pulumi.Context, net *vpc.VPC) error {
+		must(networkacl.New(ctx, "app", &networkacl.Args{VpcID: net.ID, Subnets: net.Private.ByName}))
+		must(networkacl.New(ctx, "data", &networkacl.Args{VpcID: net.ID, Subnets: net.Isolated.ByName}))
+		return nil
+	}))
+	assert.Equal(t, []string{"driftless-networkacl-subnet-[isolated-a]", "driftless-networkacl-subnet-[private-a]"},
+		stack.Names("aws:ec2/networkAclAssociation:NetworkAclAssociation"))
+}
+
+func TestIPv6AloneDoesNotReachTheWholeInternet(t *testing.T) {
+	stack := stacktest.Run(t, program(vpc.Args{IPv6: true, NAT: vpc.NoNAT}))
+	stack.AssertReaches(t, "main-private-a", "2001:4860::/32", traffic.HTTPS)
+	failed := &recorder{TB: t}
+	stack.AssertReaches(failed, "main-private-a", stacktest.Internet, traffic.HTTPS)
+	assert.Contains(t, failed.message, "STOP")
+}
+
+// recorder keeps the message of a failed assertion.
+type recorder struct {
+	testing.TB
+	message string
+}
+
+func (r *recorder) Errorf(format string, args ...any) { r.message = fmt.Sprintf(format, args...) }

@@ -139,7 +139,11 @@ func (n *Network) acrossEdge(at *place, other end, isClient bool) *path {
 		route := func(p peer) *path { return n.routeOutside(at, p, isClient) }
 		switch {
 		case isClient:
-			ways = append(ways, titled(n.leaving(at, p, true, route), "from ", at.label, " to ", other.label, family(ipv6)))
+			way := titled(n.leaving(at, p, true, route), "from ", at.label, " to ", other.label, family(ipv6))
+			if ways != nil {
+				way = onlySometimes(way) // Much of the internet has no IPv6 address.
+			}
+			ways = append(ways, way)
 		case !at.isPublic(ipv6) && len(subtract(p.addresses, public)) == 0:
 			ways = append(ways, titled(stop("it has no public address"), "from ", other.label, " to ", at.label, family(ipv6)))
 		default:
