@@ -240,7 +240,7 @@ func (a *Attachments) RefuseEditDuringMove(owner, field string) error {
 	return nil
 }
 
-const separateUpdates = "edit the entries and move it in separate updates"
+const separateUpdates = "edit the entries and move it in separate updates, or if you are swapping zones, add the new zone first"
 
 // Compare adds to the report what is attached to an owner, in AWS and in the state.
 func (a *Attachments) Compare(report *adopt.Report, owner string, live []string) error {
