@@ -27,13 +27,13 @@ tools:
 # those that sleep longest first, so that the others fill the cores meanwhile. The test cache cannot
 # see the examples' binaries, hence -count=1.
 SCENARIOS = go test -C e2e -count=1 -vet=off -timeout 45m
-ALL = -p 4 ./saas ./rds ./migration ./network ./modes ./soak ./upgrade ./ecs ./loadbalancer ./vpc ./cmd/demo ./start ./v7 ./state ./...
+SLOWEST = ./saas ./rds ./migration ./network ./modes ./soak ./upgrade ./ecs ./loadbalancer ./vpc ./cmd/demo ./start ./v7 ./state
 
 e2e: tools
 	$(MAKE) -j2 scenarios examples-on-v7
 
 scenarios:
-	$(SCENARIOS) $(ALL)
+	$(SCENARIOS) -p 4 $(SLOWEST) ./...
 
 examples-on-v7:
 	E2E_PROVIDER=v7 $(SCENARIOS) -p 1 -run Example ./saas ./rds ./cmd/demo ./ecs ./network
@@ -43,7 +43,7 @@ matrix: tools
 	$(MAKE) -j2 scenarios-on-v7 other-versions
 
 scenarios-on-v7:
-	E2E_PROVIDER=v7 $(SCENARIOS) $(ALL)
+	E2E_PROVIDER=v7 $(SCENARIOS) -p 4 $(SLOWEST) ./plan ./gates ./harness ./guard
 
 NEWEST = $(CURDIR)/e2e/.cache/newest.mod
 other-versions:

@@ -24,7 +24,7 @@ func TestAClusterNeverGoesBackAMinorVersion(t *testing.T) {
 
 	w.raise("16.8")
 	w.Refresh()
-	r := w.Up(w.cluster(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 14 }))
+	r := w.Up(w.cluster(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 5 }))
 	assert.Contains(t, warnings(r), `Write rds.AuroraPostgreSQL("16.8")`)
 	assert.Empty(t, w.only(r, "ModifyDBCluster").Param("EngineVersion"))
 
