@@ -60,7 +60,7 @@ demo: tools
 ENGINE = go test -C e2e -run '^$$' -benchtime 1x -timeout 60m ./bench -bench
 bench: tools
 	$(ENGINE) ChangesPerEdit | $(FIGURES)
-	$(ENGINE) 'Deployed|EditOf' | $(FIGURES)
+	$(ENGINE) 'Deployed|EditOfACL' | $(FIGURES)
 	$(ENGINE) FirstDeployment | $(FIGURES)
 	go test -C e2e -run '^$$' -bench . -benchtime 7x ./plan | $(FIGURES)
 	go test -p 1 -run '^$$' -bench . -benchtime 2s -timeout 30m ./... | $(FIGURES)
