@@ -97,6 +97,9 @@ func (s *Service) findExisting(c *config) (carried, error) {
 		return k, s.base.Errorf(replacedBy, "this would replace the service %s, and the provider ends the old tasks without waiting for the new ones to be healthy; "+
 			"add a second service with the new value, and remove this one in a later update", service.Name)
 	}
+	if err := s.checkPipelinePorts(c, service); err != nil {
+		return k, err
+	}
 	k.unproven = state.Component(self, d.components).ARN == "" && d.awaitsRoute(self)
 	// What the program goes on ignoring, as for a raw scaling target, is not taken back.
 	k.takesBack = slices.DeleteFunc(k.takesBack, func(input string) bool { return slices.Contains(s.base.Options.IgnoreChanges, input) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws"
 	awsecs "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ecs"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
 
@@ -240,4 +241,18 @@ func TestOnlyAGivenRetentionDeletesLogs(t *testing.T) {
 		after := stacktest.Edit(t, keeping(c.was), keeping(c.is)).After
 		assert.EqualValues(t, c.want, after.OfType("aws:cloudwatch/logGroup:LogGroup")[0].Input("retentionInDays"), "%+v", c)
 	}
+}
+
+func TestALoadBalancerGetsOnlyAPortThatThePipelinesRevisionHas(t *testing.T) {
+	pipeline := func(s *setup) { s.Releases = ecs.ReleasedByPipeline }
+	running := func(ports string) stacktest.Option {
+		return stacktest.Lookup("aws:ecs/getTaskDefinition:getTaskDefinition", func(resource.PropertyMap) (resource.PropertyMap, error) {
+			return resource.PropertyMap{"containerDefinitions": resource.NewProperty(`[{"name": "app", "portMappings": [` + ports + `]}]`)}, nil
+		})
+	}
+	deployed, moved := stacktest.Run(t, program(balanced, pipeline)), program(balanced, pipeline, func(s *setup) { s.app.Port = 8080 })
+
+	_, err := deployed.TryEdit(t, moved, running(`{"containerPort": 80}`), stacktest.Preview())
+	assert.ErrorContains(t, err, `has no port 8080 in a container "app"`)
+	deployed.Edit(t, moved, running(`{"containerPort": 80}, {"containerPort": 8080}`))
 }

@@ -119,12 +119,17 @@ func (s *Service) newRule(c *config, part string, priority pulumi.IntPtrInput, g
 	}, more...)
 }
 
-// loadBalancers lists every target group that the tasks join, or is nil.
-func (c *config) loadBalancers() awsecs.ServiceLoadBalancerArrayInput {
-	targets := c.targetGroups
+// targets returns a new list of every target group that the tasks join.
+func (c *config) targets() (all []target) {
 	if c.route != nil {
-		targets = append([]target{c.route.target}, targets...)
+		all = append(all, c.route.target)
 	}
+	return append(all, c.targetGroups...)
+}
+
+// loadBalancers returns the targets as the service takes them, or nil.
+func (c *config) loadBalancers() awsecs.ServiceLoadBalancerArrayInput {
+	targets := c.targets()
 	if len(targets) == 0 {
 		return nil
 	}

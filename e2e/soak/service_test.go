@@ -153,9 +153,14 @@ func (e *service) declare(ctx *pulumi.Context, v serviceVersion, protect bool) e
 	return api.AllowFrom(traffic.CIDR(v.client))
 }
 
-// remedy knows none, since a service's refusals all ask for a refresh.
-func (*service) remedy(string, serviceVersion, serviceVersion) (string, []serviceVersion) {
-	return "", nil
+// remedy knows one, since a service's other refusals ask for a refresh.
+func (*service) remedy(message string, _, wanted serviceVersion) (string, []serviceVersion) {
+	if !strings.Contains(message, "use ecs.ReleasedByPulumi for this update") {
+		return "", nil
+	}
+	byPulumi := wanted
+	byPulumi.pipeline = false
+	return "release a new port with Pulumi", []serviceVersion{byPulumi, wanted}
 }
 
 func (e *service) name() any { return e.managed("Service")[0].Outputs["name"] }
