@@ -112,6 +112,8 @@ func (b *Base) Register(resource pulumi.ComponentResource, state *pulumi.Resourc
 		engine.CopyState(state, &owner.childless)
 	} else if err := b.Ctx.RegisterComponentResource(b.token, b.Name, resource, b.given...); err != nil {
 		return err
+	} else if parent := b.Options.Parent; !check.Missing(parent) {
+		engine.AddChild(parent, resource)
 	}
 	b.self, b.detached = state, new(pulumi.ResourceState)
 	engine.CopyState(b.detached, state)

@@ -57,6 +57,26 @@ func TestDependsOnWaitsForASlowChildAndSkipsADetachedOne(t *testing.T) {
 	assert.Equal(t, []string{stack.Get(childType, "a-first").URN}, stack.Get(childType, "user").DependsOn)
 }
 
+func TestDependsOnAParentWaitsForAComponentThatIsSlowToRegister(t *testing.T) {
+	stack := stacktest.Run(t, func(ctx *pulumi.Context) error {
+		parent := &thing{}
+		require.NoError(t, ctx.RegisterComponentResource("test:index:Parent", "parent", parent))
+		c := &thing{}
+		var err error
+		c.base, err = New(ctx, check.New("thing", "a"), thingType, "a", []pulumi.ResourceOption{pulumi.Parent(parent)})
+		require.NoError(t, err)
+		// The SDK waits for an import ID before it tells the parent of a child.
+		found, resolve, _ := ctx.NewOutput()
+		time.AfterFunc(20*time.Millisecond, func() { resolve("") })
+		c.base.given = append(c.base.given, pulumi.Import(found.ApplyT(func(any) pulumi.ID { return "" }).(pulumi.IDOutput)))
+		require.NoError(t, c.base.Register(c, &c.ResourceState))
+		makeChild(t, c.base.Child("first"))
+		_, err = newChild(ctx, "user", nil, pulumi.DependsOn([]pulumi.Resource{parent}))
+		return err
+	})
+	assert.Equal(t, []string{stack.Get(childType, "a-first").URN}, stack.Get(childType, "user").DependsOn)
+}
+
 func TestALockKeepsEveryPartAndOutlastsProtect(t *testing.T) {
 	program := func(protect bool) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) error {

@@ -17,9 +17,11 @@ func CopyState(to, from *pulumi.ResourceState) {
 }
 
 // AddChild puts a child in its parent's list, which is what DependsOn the parent waits for. The
-// SDK does so from a goroutine, once the child's import ID has resolved, which can be too late.
-func AddChild(parent *pulumi.ResourceState, child pulumi.Resource) {
-	lock, children := childrenLockField.of(parent), childrenField.of(parent)
+// SDK does so from a goroutine, once the child's transforms are registered and its import ID has
+// resolved, which can be too late.
+func AddChild(parent, child pulumi.Resource) {
+	state := stateOf(parent)
+	lock, children := childrenLockField.of(state), childrenField.of(state)
 	lock.Lock()
 	defer lock.Unlock()
 	if *children == nil {
