@@ -6,6 +6,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -31,7 +32,7 @@ func TestAssertions(t *testing.T) {
 		plan := stacktest.Edit(t, c.before, c.after)
 		var failed []string
 		for assertion, check := range assertions {
-			if failure(t, func(t testing.TB) { check(plan, t) }) != "" {
+			if failure.Of(t, func(t testing.TB) { check(plan, t) }) != "" {
 				failed = append(failed, assertion)
 			}
 		}
@@ -50,7 +51,7 @@ func TestFailureReadsLikeAPreview(t *testing.T) {
     tags.team: "a" => (none)
     this destroys the database
     fix: restore the old value, or move the data to a second resource first`,
-		failure(t, func(t testing.TB) { plan.AssertNoDataLoss(t) }))
+		failure.Of(t, func(t testing.TB) { plan.AssertNoDataLoss(t) }))
 }
 
 func TestCollisionNamesBothSidesAndNoSecret(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -50,6 +51,6 @@ config:
 		"no such file":                     filepath.Join(dir, "Pulumi.dev.yaml"),
 		"Pulumi.bad.yaml: ":                write("Pulumi.bad.yaml", "config: [a"),
 	} {
-		assert.Contains(t, failure(t, func(t testing.TB) { stacktest.ConfigFile(t, bad) }), says)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.ConfigFile(t, bad) }), says)
 	}
 }

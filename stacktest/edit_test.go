@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -306,7 +307,7 @@ func TestFailedEditDeletesNothing(t *testing.T) {
 	require.EqualError(t, err, "refused")
 	assert.Empty(t, plan.Deletes)
 	plan.After.Edit(t, network).AssertNoChanges(t)
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Edit(t, network, failing) }), "refused")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Edit(t, network, failing) }), "refused")
 }
 
 func TestSubnetsCollideOverTheirRange(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 	"github.com/driftless-go/driftless/traffic"
 )
@@ -111,7 +112,7 @@ func TestAServiceInFrontOfAHostCannotBeJudged(t *testing.T) {
 		plan := stacktest.Edit(t, closed.run, closed.and(c.front).run)
 		plan.Before.AssertCannotReach(t, stacktest.Internet, c.to, traffic.All)
 		plan.After.AssertCannotReach(t, stacktest.Internet, c.to, traffic.PostgreSQL)
-		assert.Contains(t, failure(t, func(t testing.TB) { plan.After.AssertCannotReach(t, stacktest.Internet, c.to, traffic.All) }), doubt, c.front)
-		assert.Contains(t, failure(t, func(t testing.TB) { plan.AssertNoNewExposure(t) }), doubt, c.front)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { plan.After.AssertCannotReach(t, stacktest.Internet, c.to, traffic.All) }), doubt, c.front)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { plan.AssertNoNewExposure(t) }), doubt, c.front)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -30,7 +31,7 @@ func assertGates(t *testing.T, cases map[string]gateCase) {
 			plan := stacktest.Edit(t, c.before.run, after)
 			for by, said := range map[string]string{
 				"Snapshot": gate(t, accepted(t, c.before.run), after),
-				"Edit": failure(t, func(t testing.TB) {
+				"Edit": failure.Of(t, func(t testing.TB) {
 					plan.AssertNoDataLoss(t)
 					plan.AssertDeployable(t)
 					plan.AssertNoNewExposure(t)

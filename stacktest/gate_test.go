@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -21,7 +22,7 @@ var sshForAll = site{"ec2.SecurityGroup bastion": {"ingress": list{tcp(22, block
 
 // gate returns what Snapshot fails with, or "".
 func gate(t *testing.T, path string, program pulumi.RunFunc, opts ...stacktest.Option) string {
-	return failure(t, func(t testing.TB) { stacktest.Snapshot(t, path, program, opts...) })
+	return failure.Of(t, func(t testing.TB) { stacktest.Snapshot(t, path, program, opts...) })
 }
 
 func TestSnapshotIsAGate(t *testing.T) {
@@ -103,10 +104,10 @@ func TestAnAmbiguousExceptionIsAnError(t *testing.T) {
 	logs := site{"cloudwatch.LogGroup orders": {}}
 	for name, after := range map[string]site{"both go": tiers.and(site{"rds.Instance orders": nil}), "the other goes": tiers.and(logs, site{"rds.Instance orders": nil})} {
 		plan := stacktest.Edit(t, tiers.and(logs).run, after.run)
-		said := failure(t, func(t testing.TB) { plan.AssertNoDataLoss(t, "orders") })
+		said := failure.Of(t, func(t testing.TB) { plan.AssertNoDataLoss(t, "orders") })
 		assert.Contains(t, said, "this destroys the database", name)
 		assert.Contains(t, said, "the name \"orders\" is ambiguous; write one of these:\n    \"aws:cloudwatch/logGroup:LogGroup::orders\"\n    \"aws:rds/instance:Instance::orders\"", name)
-		assert.Contains(t, failure(t, func(t testing.TB) { plan.AssertNoDataLoss(t, "aws:cloudwatch/logGroup:LogGroup::orders") }), "this destroys the database", name)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { plan.AssertNoDataLoss(t, "aws:cloudwatch/logGroup:LogGroup::orders") }), "this destroys the database", name)
 		plan.AssertNoDataLoss(t, "aws:cloudwatch/logGroup:LogGroup", "aws:rds/instance:Instance::orders")
 	}
 	// The group "orders" holds no data, so the name can mean only the database.
@@ -115,7 +116,7 @@ func TestAnAmbiguousExceptionIsAnError(t *testing.T) {
 
 func TestAssertNoNewExposure(t *testing.T) {
 	plan := stacktest.Edit(t, tiers.run, tiers.and(sshForAll).run)
-	assert.Contains(t, failure(t, func(t testing.TB) { plan.AssertNoNewExposure(t) }), `the internet -> ec2.Instance "bastion" on tcp/22`)
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { plan.AssertNoNewExposure(t) }), `the internet -> ec2.Instance "bastion" on tcp/22`)
 	plan.AssertNoNewExposure(t, "bastion")
 	plan.After.Edit(t, tiers.run).AssertNoNewExposure(t)
 }
@@ -154,7 +155,7 @@ func TestABucketIsGuardedWhateverIsSaidOfItsInputs(t *testing.T) {
 	tagged := files.and(site{"s3.Bucket files": {"tags": props{"team": "shop"}}})
 	described := stacktest.ReplacedBy("aws:s3/bucket:Bucket", "bucket")
 	stacktest.Edit(t, files.run, tagged.run).AssertNoDataLoss(t)
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Edit(t, files.run, nothing, described).AssertNoDataLoss(t) }), "this destroys the bucket's objects")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Edit(t, files.run, nothing, described).AssertNoDataLoss(t) }), "this destroys the bucket's objects")
 
 	path := accepted(t, files.run)
 	assert.Empty(t, gate(t, path, tagged.run))

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -74,7 +75,7 @@ func TestAProviderThatMovesStopsBothGates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			before, after := stacktest.Config(c.before), stacktest.Config(c.after)
 			plan := stacktest.Run(t, db, before).Edit(t, db, after)
-			for _, said := range []string{gate(t, accepted(t, db, before), db, after), failure(t, func(t testing.TB) { plan.AssertNoDataLoss(t) })} {
+			for _, said := range []string{gate(t, accepted(t, db, before), db, after), failure.Of(t, func(t testing.TB) { plan.AssertNoDataLoss(t) })} {
 				assert.Contains(t, said, c.says)
 				assert.Equal(t, c.says == "", said == "", said)
 			}

@@ -1,11 +1,6 @@
 package stacktest_test
 
 import (
-	"fmt"
-	"runtime"
-	"strings"
-	"testing"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
@@ -58,28 +53,4 @@ func program(body func(ctx *pulumi.Context)) pulumi.RunFunc {
 		body(ctx)
 		return nil
 	}
-}
-
-// spy is a test whose failures are recorded instead of reported.
-type spy struct {
-	testing.TB
-	said strings.Builder
-}
-
-func (s *spy) Errorf(format string, args ...any) { fmt.Fprintf(&s.said, format, args...) }
-
-func (s *spy) Fatalf(format string, args ...any) {
-	s.Errorf(format, args...)
-	runtime.Goexit()
-}
-
-// failure returns what the test fails with, or "".
-func failure(t *testing.T, test func(t testing.TB)) string {
-	s, done := &spy{TB: t}, make(chan struct{})
-	go func() {
-		defer close(done)
-		test(s)
-	}()
-	<-done
-	return s.said.String()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 	"github.com/driftless-go/driftless/traffic"
 )
@@ -49,7 +50,7 @@ func TestLoad(t *testing.T) {
 		`no "deployment"`: []byte("{}"),
 		"not the output":  nil,
 	} {
-		assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Load(t, bad) }), says)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Load(t, bad) }), says)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 	"github.com/driftless-go/driftless/traffic"
 )
@@ -21,8 +22,8 @@ const reaches, cannot, neither verdict = "reaches", "cannot reach", "neither"
 
 // ask returns the verdict, and what the assertions that fail say.
 func ask(t *testing.T, stack *stacktest.Stack, from, to string, ports traffic.Ports) (verdict, string) {
-	no := failure(t, func(t testing.TB) { stack.AssertReaches(t, from, to, ports) })
-	yes := failure(t, func(t testing.TB) { stack.AssertCannotReach(t, from, to, ports) })
+	no := failure.Of(t, func(t testing.TB) { stack.AssertReaches(t, from, to, ports) })
+	yes := failure.Of(t, func(t testing.TB) { stack.AssertCannotReach(t, from, to, ports) })
 	require.NotEmpty(t, no+yes, "both assertions hold")
 	return map[[2]bool]verdict{{true, false}: reaches, {false, true}: cannot, {false, false}: neither}[[2]bool{no == "", yes == ""}], no + "\n" + yes
 }
@@ -173,7 +174,7 @@ func TestAFailureShowsThePathAndTheHopThatDecides(t *testing.T) {
       ok    the VPC's default ACL lets the answers in
       ok    ACL "data" lets tcp/5432 in, by rule 100
       STOP  no rule of group "orders" lets tcp/5432 in`,
-		failure(t, func(t testing.TB) { stack.AssertReaches(t, "api", "orders", traffic.PostgreSQL) }))
+		failure.Of(t, func(t testing.TB) { stack.AssertReaches(t, "api", "orders", traffic.PostgreSQL) }))
 }
 
 func TestAPreviewCannotBeJudged(t *testing.T) {

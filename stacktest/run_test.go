@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -44,7 +45,7 @@ func TestPreviewLeavesComputedValuesUnknown(t *testing.T) {
 	assert.Empty(t, stack.Get(vpcType, "main").ID)
 	assert.Equal(t, "10.1.0.0/16", stack.Get(vpcType, "main").Output("cidrBlock"))
 	assert.Equal(t, stacktest.Unknown, stack.Get(groupType, "web").Input("vpcId"))
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Await[string](t, stack.Exports["group"]) }), "unknown")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Await[string](t, stack.Exports["group"]) }), "unknown")
 }
 
 func TestFailures(t *testing.T) {
@@ -56,8 +57,8 @@ func TestFailures(t *testing.T) {
 	stack, err := stacktest.Try(t, failing)
 	assert.Equal(t, refused, err)
 	assert.Len(t, stack.Resources, 1)
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Run(t, failing) }), "refused")
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Run(t, network).Get(vpcType, "other") }), "Vpc::main")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Run(t, failing) }), "refused")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Run(t, network).Get(vpcType, "other") }), "Vpc::main")
 
 	_, err = stacktest.Try(t, program(func(ctx *pulumi.Context) {
 		add(ctx, vpcType, "main", nil)
@@ -159,6 +160,6 @@ func TestAwait(t *testing.T) {
 		"int, not a string": pulumi.Int(1).ToIntOutput(),
 		"broken":            pulumi.Int(1).ToIntOutput().ApplyT(func(int) (string, error) { return "", errors.New("broken") }),
 	} {
-		assert.Contains(t, failure(t, func(t testing.TB) { stacktest.Await[string](t, output) }), says)
+		assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.Await[string](t, output) }), says)
 	}
 }

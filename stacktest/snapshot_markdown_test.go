@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -25,7 +26,7 @@ func TestSnapshotMarkdownShowsWhatTheGateWouldFind(t *testing.T) {
 
 func TestSnapshotMarkdownNeedsAFileButItMayBeEmpty(t *testing.T) {
 	path, program := filepath.Join(t.TempDir(), "stack.snapshot"), site{"ec2.Eip address": {}}.run
-	assert.Contains(t, failure(t, func(t testing.TB) { stacktest.SnapshotMarkdown(t, path, program) }), path)
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stacktest.SnapshotMarkdown(t, path, program) }), path)
 
 	require.NoError(t, os.WriteFile(path, nil, 0o600))
 	plan := stacktest.SnapshotMarkdown(t, path, program)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -45,7 +46,7 @@ func TestASnapshotInTheFirstFormatStillGuards(t *testing.T) {
 func TestSnapshot(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "shop.snapshot")
 	check := func(program pulumi.RunFunc, opts ...stacktest.Option) string {
-		return failure(t, func(t testing.TB) { stacktest.Snapshot(t, path, program, opts...) })
+		return failure.Of(t, func(t testing.TB) { stacktest.Snapshot(t, path, program, opts...) })
 	}
 	accept := func(program pulumi.RunFunc) {
 		t.Setenv("STACKTEST_UPDATE", "1")
@@ -114,7 +115,7 @@ func TestSnapshotSeesCausesThatAreNotInputs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := accepted(t, c.before)
-			said := failure(t, func(t testing.TB) { stacktest.Snapshot(t, path, c.after) })
+			said := failure.Of(t, func(t testing.TB) { stacktest.Snapshot(t, path, c.after) })
 			assert.Contains(t, said, c.says)
 			assert.Equal(t, c.says == "", said == "", said)
 		})

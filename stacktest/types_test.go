@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 )
 
@@ -61,7 +62,7 @@ func TestABucketsTagIsHarmlessAndItsDeleteIsNot(t *testing.T) {
 	tagged := func(value string) pulumi.RunFunc { return one(s3BucketType, "files", props{"tags": props{"a": value}}) }
 	stack := stacktest.Run(t, tagged("a"), stacktest.ReplacedBy(s3BucketType, "bucket"))
 	stack.Edit(t, tagged("b")).AssertNoDataLoss(t)
-	assert.Contains(t, failure(t, func(t testing.TB) { stack.Edit(t, nothing).AssertNoDataLoss(t) }), "destroys the bucket's objects")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stack.Edit(t, nothing).AssertNoDataLoss(t) }), "destroys the bucket's objects")
 	stack.Edit(t, nothing, stacktest.HoldsNoData(s3BucketType)).AssertNoDataLoss(t)
 }
 
@@ -115,7 +116,7 @@ func TestARemoteComponentHasAnUnknownEffect(t *testing.T) {
 	assert.Equal(t, "vpc-1", stack.Get(groupType, "web").Input("vpcId"))
 	stack.Edit(t, remoteVPC(2)).AssertNoChanges(t)
 	assert.Equal(t, []string{"unknown net"}, outline(stack.Edit(t, remoteVPC(3))))
-	assert.Contains(t, failure(t, func(t testing.TB) { stack.Edit(t, nothing).AssertNoDataLoss(t) }), remoteType)
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stack.Edit(t, nothing).AssertNoDataLoss(t) }), remoteType)
 }
 
 func TestALoadedRemoteComponentKeepsItsChildren(t *testing.T) {
@@ -171,7 +172,7 @@ func TestASnapshotJudgesGeneratedTypesAndRemoteComponents(t *testing.T) {
 		t.Setenv("STACKTEST_UPDATE", "1")
 		stacktest.Snapshot(t, path, c.before)
 		t.Setenv("STACKTEST_UPDATE", "0")
-		said := failure(t, func(t testing.TB) { stacktest.Snapshot(t, path, c.after) })
+		said := failure.Of(t, func(t testing.TB) { stacktest.Snapshot(t, path, c.after) })
 		assert.Contains(t, said, c.want, name)
 		assert.Equal(t, c.want == "", said == "", "%s: %s", name, said)
 	}

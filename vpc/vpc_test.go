@@ -3,7 +3,6 @@ package vpc_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/guard"
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/networkacl"
 	"github.com/driftless-go/driftless/routetable"
 	"github.com/driftless-go/driftless/securitygroup"
@@ -229,15 +229,5 @@ func TestEachTierCanHaveAnACL(t *testing.T) {
 func TestIPv6AloneDoesNotReachTheWholeInternet(t *testing.T) {
 	stack := stacktest.Run(t, program(vpc.Args{IPv6: true, NAT: vpc.NoNAT}))
 	stack.AssertReaches(t, "main-private-a", "2001:4860::/32", traffic.HTTPS)
-	failed := &recorder{TB: t}
-	stack.AssertReaches(failed, "main-private-a", stacktest.Internet, traffic.HTTPS)
-	assert.Contains(t, failed.message, "STOP")
+	assert.Contains(t, failure.Of(t, func(t testing.TB) { stack.AssertReaches(t, "main-private-a", stacktest.Internet, traffic.HTTPS) }), "STOP")
 }
-
-// recorder keeps the message of a failed assertion.
-type recorder struct {
-	testing.TB
-	message string
-}
-
-func (r *recorder) Errorf(format string, args ...any) { r.message = fmt.Sprintf(format, args...) }

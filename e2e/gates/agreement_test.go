@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/e2e/netmodel"
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/stacktest"
 	"github.com/driftless-go/driftless/traffic"
 )
@@ -134,14 +135,6 @@ func (o oracle) outbound(h host, to string, p packet) (outcomes []bool) {
 	return outcomes
 }
 
-// quiet records a failure in place of reporting it.
-type quiet struct {
-	testing.TB
-	said string
-}
-
-func (q *quiet) Errorf(format string, args ...any) { q.said += fmt.Sprintf(format, args...) }
-
 var probes = map[traffic.Ports]packet{
 	traffic.SSH: {Protocol: "6", From: 22, To: 22}, traffic.HTTPS: {Protocol: "6", From: 443, To: 443},
 	traffic.UDP(53): {Protocol: "17", From: 53, To: 53}, traffic.ICMP(8, 0): {Protocol: "1", From: 8},
@@ -152,18 +145,17 @@ func agree(t *testing.T, n randomNetwork, o oracle, verdicts map[string]int) {
 	stack := stacktest.Run(t, n.program)
 	for ports, p := range probes {
 		check := func(kind, from, to string, outcomes []bool, mayGoAround bool) {
-			reaches, cannot := &quiet{TB: t}, &quiet{TB: t}
-			stack.AssertReaches(reaches, from, to, ports)
-			stack.AssertCannotReach(cannot, from, to, ports)
+			reaches := failure.Of(t, func(t testing.TB) { stack.AssertReaches(t, from, to, ports) })
+			cannot := failure.Of(t, func(t testing.TB) { stack.AssertCannotReach(t, from, to, ports) })
 			always, never := !slices.Contains(outcomes, false), !slices.Contains(outcomes, true)
 			// netmodel knows no public addresses, so it cannot tell whether a host reaches another by way of the internet.
-			if mayGoAround && strings.Contains(cannot.said, "to the internet") && never {
+			if mayGoAround && strings.Contains(cannot, "to the internet") && never {
 				return
 			}
 			if !mayGoAround || always {
-				assert.Equal(t, always, reaches.said == "", "%s to %s on %v: %v\n%s%s", from, to, ports, outcomes, reaches.said, cannot.said)
+				assert.Equal(t, always, reaches == "", "%s to %s on %v: %v\n%s%s", from, to, ports, outcomes, reaches, cannot)
 			}
-			assert.Equal(t, never, cannot.said == "", "%s to %s on %v: %v\n%s%s", from, to, ports, outcomes, reaches.said, cannot.said)
+			assert.Equal(t, never, cannot == "", "%s to %s on %v: %v\n%s%s", from, to, ports, outcomes, reaches, cannot)
 			verdicts[fmt.Sprintf("%s always=%t never=%t", kind, always, never)]++
 		}
 		for _, a := range n.hosts {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/driftless-go/driftless/internal/testkit/failure"
 	"github.com/driftless-go/driftless/rds"
 	"github.com/driftless-go/driftless/stacktest"
 )
@@ -23,9 +24,8 @@ func TestSnapshotJudgesEditsOfComponents(t *testing.T) {
 		"a new password":                   {shop{database: func(a *rds.ClusterArgs) { a.PasswordVersion = 1 }}, ""},
 		"disposable":                       {shop{database: func(a *rds.ClusterArgs) { a.Disposable = true }}, "lifts the protection"},
 	} {
-		gate := &quiet{TB: t}
-		stacktest.Snapshot(gate, path, c.edit.run)
-		assert.Contains(t, gate.said, c.says, name)
-		assert.Equal(t, c.says == "", gate.said == "", "%s: %s", name, gate.said)
+		said := failure.Of(t, func(t testing.TB) { stacktest.Snapshot(t, path, c.edit.run) })
+		assert.Contains(t, said, c.says, name)
+		assert.Equal(t, c.says == "", said == "", "%s: %s", name, said)
 	}
 }
