@@ -54,9 +54,9 @@ func shuffled[K comparable, V any](r *rand.Rand, m map[K]V) []K {
 type writer struct {
 	Stack
 	*rand.Rand
-	ctx     *pulumi.Context
-	vpc     *ec2.Vpc
-	protect bool
+	ctx   *pulumi.Context
+	vpc   *ec2.Vpc
+	style Style
 }
 
 // Program returns a program for the stack.
@@ -76,7 +76,7 @@ func (s Stack) Program(style Style) pulumi.RunFunc {
 		}
 		// Each part draws from a stream of its own, because the parts may run at once.
 		part := func(stream uint64) writer {
-			return writer{s, rand.New(rand.NewPCG(style.Spelling, stream)), ctx, vpc, style.Protect}
+			return writer{s, rand.New(rand.NewPCG(style.Spelling, stream)), ctx, vpc, style}
 		}
 		return style.Placement.Run(ctx, vpc.ID(),
 			part(0).groups,
@@ -113,7 +113,7 @@ func (w writer) block(i int) traffic.Addresses {
 // component returns the name and the options of a component.
 func (w writer) component(i int) (string, []pulumi.ResourceOption) {
 	var opts []pulumi.ResourceOption
-	if w.protect {
+	if w.style.Protect {
 		opts = append(opts, pulumi.Protect(true))
 	}
 	if w.names[i] > 0 {
@@ -203,28 +203,37 @@ func (w writer) tables(ids [subnets]pulumi.StringInput) error {
 		via = append(via, routetable.NetworkInterface(appliance.ID()))
 	}
 	for i := range tables {
-		var routes []routetable.Route
+		var later []routetable.Route
+		args := &routetable.Args{VpcID: w.vpc.ID()}
 		for _, r := range shuffled(w.Rand, w.routes) {
-			if r.table == i {
-				for range w.twice() {
-					routes = append(routes, routetable.Route{To: w.block(r.to), Via: via[w.routes[r]]})
+			if r.table != i {
+				continue
+			}
+			for repeat := range w.twice() {
+				route := routetable.Route{To: w.block(r.to), Via: via[w.routes[r]]}
+				if w.addedLater(r.to) || repeat > 0 && w.IntN(2) == 0 {
+					later = append(later, route)
+				} else {
+					args.Routes = append(args.Routes, route)
 				}
 			}
 		}
-		first := w.IntN(len(routes) + 1)
-		args := &routetable.Args{VpcID: w.vpc.ID(), Routes: routes[:first]}
 		args.Subnets, args.FormerKeys = w.subnets(ids, w.tableOf, i)
 		name, opts := w.component(groups + i)
 		table, err := routetable.New(w.ctx, name, args, opts...)
 		if err != nil {
 			return err
 		}
-		if err := table.AddRoutes(routes[first:]...); err != nil {
+		if err := table.AddRoutes(later...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// addedLater reports whether the route to a block comes from AddRoutes. Only the spelling decides that, and
+// not the other routes, because under --target the engine cannot follow a route from Args to AddRoutes.
+func (w writer) addedLater(block int) bool { return w.style.Spelling>>block&1 == 1 }
 
 func (w writer) acls(ids [subnets]pulumi.StringInput) error {
 	for i := range acls {
