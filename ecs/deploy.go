@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	awsecs "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ecs"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -97,7 +98,8 @@ func (s *Service) findExisting(c *config) (carried, error) {
 		return k, s.base.Errorf(replacedBy, "this would replace the service %s, and the provider ends the old tasks without waiting for the new ones to be healthy; "+
 			"add a second service with the new value, and remove this one in a later update", service.Name)
 	}
-	if err := s.checkPipelinePorts(c, service); err != nil {
+	live := sync.OnceValues(func() (running, error) { return s.lookUp(service.Cluster, service.Name) })
+	if err := s.checkPipelinePorts(c, service, live); err != nil {
 		return k, err
 	}
 	k.unproven = state.Component(self, d.components).ARN == "" && d.awaitsRoute(self)
@@ -110,7 +112,7 @@ func (s *Service) findExisting(c *config) (carried, error) {
 	if len(k.takesBack) == 0 && (len(c.ownedOutside()) == 0 || s.base.Ctx.DryRun()) {
 		return k, nil
 	}
-	k.running, err = s.lookUp(service.Cluster, service.Name)
+	k.running, err = live()
 	if adopt.NotFound(err) {
 		return carried{origin: k.origin, takenOver: k.takenOver}, nil
 	} else if err != nil {

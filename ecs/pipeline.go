@@ -7,16 +7,17 @@ import (
 
 	"github.com/driftless-go/driftless/internal/adopt"
 	"github.com/driftless-go/driftless/internal/component"
+	"github.com/driftless-go/driftless/internal/late"
 )
 
 // checkPipelinePorts refuses to send a load balancer's requests to a port that the running revision
 // lacks. A pipeline owns that revision, so the update would not change it, and ECS would refuse halfway.
-func (s *Service) checkPipelinePorts(c *config, service storedService) error {
+func (s *Service) checkPipelinePorts(c *config, service storedService, live late.Value[running]) error {
 	added := slices.DeleteFunc(c.targets(), service.isTarget)
 	if !c.pipeline || len(added) == 0 {
 		return nil
 	}
-	containers, err := s.runningContainers(service)
+	containers, err := s.runningContainers(live)
 	if err != nil && !adopt.NotFound(err) {
 		return s.base.Errorf("Releases", "reading the live revision of %s: %v", service.Name, err)
 	}
@@ -29,8 +30,8 @@ func (s *Service) checkPipelinePorts(c *config, service storedService) error {
 	return nil
 }
 
-func (s *Service) runningContainers(service storedService) ([]definition, error) {
-	live, err := s.lookUp(service.Cluster, service.Name)
+func (s *Service) runningContainers(service late.Value[running]) ([]definition, error) {
+	live, err := service.Wait()
 	if err != nil {
 		return nil, err
 	}
