@@ -8,6 +8,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 )
 
 const clusterToken = "driftless:ecs:Cluster"
@@ -75,7 +76,7 @@ func NewCluster(ctx *pulumi.Context, name string, args *ClusterArgs, opts ...pul
 		// Leaving the setting out would keep whatever it was before.
 		Settings: awsecs.ClusterSettingArray{awsecs.ClusterSettingArgs{Name: pulumi.String("containerInsights"), Value: pulumi.String(insights)}},
 		Tags:     component.Tags(tags),
-	})
+	}, unsent.Refuse(c.base))
 	if err != nil {
 		return nil, err
 	}

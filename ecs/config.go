@@ -78,13 +78,14 @@ func newWorkloadConfig(p *check.Problems, args *ServiceArgs, inService bool) wor
 		boundary:         p.OptionalString("PermissionsBoundaryARN", args.PermissionsBoundaryARN, policyARN),
 
 		givenLogGroup: p.OptionalString("LogGroupName", args.LogGroupName, logGroupName),
-		retentionDays: p.LogRetention("ecs", args.LogRetentionDays),
+		retentionDays: args.LogRetentionDays,
 		logKey:        p.OptionalString("LogKMSKeyARN", args.LogKMSKeyARN, keyARN),
 
 		disposable:    args.Disposable,
 		keepRevisions: !args.Disposable,
 		tags:          checkTags(p, args.Tags),
 	}
+	p.LogRetention("ecs", args.LogRetentionDays)
 	if c.givenLogGroup != nil && (args.LogRetentionDays != 0 || c.logKey != nil) {
 		p.Addf("LogGroupName", "names a group that is managed elsewhere; set its retention and key there, and remove LogRetentionDays and LogKMSKeyARN")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/component"
+	"github.com/driftless-go/driftless/internal/unsent"
 )
 
 // A queue takes two policies. One tracks the backlog for each task, and stops the last task when
@@ -103,7 +104,7 @@ func (s *Service) addFirstTask(c *config, t Metric) error {
 		TreatMissingData:  pulumi.String("notBreaching"),
 		AlarmActions:      pulumi.Array{policy.Arn},
 		Tags:              component.Tags(c.tags),
-	})
+	}, unsent.Refuse(s.base))
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -49,7 +50,7 @@ func (w *workload) newRole(c component.Child, principal string, given pulumi.Str
 		AssumeRolePolicy:    component.Map(w.cluster, func(arn string) string { return fmt.Sprintf(trustPolicy, principal, locate(arn).account) }),
 		PermissionsBoundary: component.Ptr(w.boundary),
 		Tags:                component.Tags(w.tags),
-	}, keepName)
+	}, keepName, unsent.Refuse(w.base))
 	if err != nil {
 		return role{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/routing"
+	"github.com/driftless-go/driftless/internal/unsent"
 )
 
 // nobody is the network address of a block kept for documentation. No request comes from it, and
@@ -62,7 +63,7 @@ func (s *Service) addTargetGroup(c *config) (err error) {
 		// Leaving the block out would keep whatever a transform once set.
 		Stickiness: lb.TargetGroupStickinessArgs{Type: pulumi.String("lb_cookie"), Enabled: pulumi.Bool(false)},
 		Tags:       tags,
-	})
+	}, unsent.Refuse(s.base))
 	if err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (s *Service) addRoute(c *config) (err error) {
 }
 
 func (s *Service) newRule(c *config, part string, priority pulumi.IntPtrInput, group pulumi.StringInput, conditions lb.ListenerRuleConditionArray, more ...pulumi.ResourceOption) (*lb.ListenerRule, error) {
-	return component.Make(s.workload.part(part), lb.NewListenerRule, &lb.ListenerRuleArgs{
+	return component.Make(s.workload.part(part).With(unsent.Refuse(s.base)), lb.NewListenerRule, &lb.ListenerRuleArgs{
 		ListenerArn: c.route.listener,
 		Priority:    priority,
 		Conditions:  conditions,

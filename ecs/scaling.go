@@ -7,6 +7,7 @@ import (
 	"github.com/driftless-go/driftless/internal/adopt"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -67,7 +68,7 @@ func (s *Service) addScalingTarget(c *config, existing late.Value[existingScalin
 		ScalableDimension: pulumi.String(scalingDimension),
 		MinCapacity:       pulumi.Int(c.scale.least),
 		MaxCapacity:       pulumi.Int(c.scale.most),
-	})
+	}, unsent.Refuse(s.base))
 	if err == nil {
 		s.outputs["scalingBounds"] = s.appliedBounds(c, existing)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/securitygroup"
 )
 
@@ -94,9 +95,11 @@ func (w *workload) addLogGroup() (err error) {
 		return nil
 	}
 	prefix := logGroupPrefix(w.base.Name, w.base.Ctx.Stack())
+	child := w.base.Child()
+	retention, keepRetention := child.LogRetention(w.retentionDays)
 	args := &cloudwatch.LogGroupArgs{
 		NamePrefix:      pulumi.String(prefix),
-		RetentionInDays: w.base.LogRetention(w.retentionDays),
+		RetentionInDays: retention,
 		KmsKeyId:        component.Ptr(w.logKey),
 		// The logs of a workload that is gone expire like any others.
 		SkipDestroy: pulumi.Bool(!w.disposable),
@@ -112,7 +115,7 @@ func (w *workload) addLogGroup() (err error) {
 			return &prefix
 		})
 	}
-	if w.logGroup, err = component.Make(w.base.Child(), cloudwatch.NewLogGroup, args, keepName); err != nil {
+	if w.logGroup, err = component.Make(child, cloudwatch.NewLogGroup, args, keepName, keepRetention, unsent.Refuse(w.base)); err != nil {
 		return err
 	}
 	w.anchor, w.family = w.logGroup, component.Map(w.logGroup.Name, family)

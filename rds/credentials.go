@@ -158,6 +158,8 @@ func (b *builder) addSecret(c connection) (_ pulumi.StringOutput, err error) {
 		text, err := json.Marshal(fields)
 		return string(text), err
 	}).(pulumi.StringOutput)
+	// AWS cannot delete a version. The provider would only take off the labels that the state has, which fails if they have moved on.
+	child = child.With(pulumi.RetainOnDelete(true))
 	version, err := component.Make(child, secretsmanager.NewSecretVersion, &secretsmanager.SecretVersionArgs{
 		SecretId: b.out.Secret.ID(), SecretString: document,
 		// For a value that is unknown, pulumi-aws v7 previews an update that keeps the version's ID, and then replaces it.

@@ -12,6 +12,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 	"github.com/driftless-go/driftless/securitygroup"
 	"github.com/driftless-go/driftless/traffic"
@@ -171,7 +172,7 @@ func (b *builder) addNetwork() error {
 	}
 	b.out.SubnetGroup, err = component.Make(c, awsrds.NewSubnetGroup, &awsrds.SubnetGroupArgs{
 		NamePrefix: b.prefix(naming.DBGroup), Description: b.description(), SubnetIds: b.SubnetIDs, Tags: b.tags,
-	}, keepName)
+	}, keepName, unsent.Refuse(b.base))
 	b.groups.Add(b.out.SubnetGroup)
 	return err
 }

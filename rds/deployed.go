@@ -29,8 +29,9 @@ type storedComponent struct {
 	state.Resource
 	// Confirmed is the digest of the settings that AWS was last seen to have.
 	Confirmed string `pulumi:"confirmedSettings"`
-	// Applied lists the parameters of a cluster's group that AWS has accepted.
-	Applied []string `pulumi:"appliedParameters"`
+	// Applied lists the parameters that AWS has accepted for a cluster's group, and AppliedToInstances those for the other.
+	Applied            []string `pulumi:"appliedParameters"`
+	AppliedToInstances []string `pulumi:"appliedInstanceParameters"`
 	// Exact lists the parameter groups that AWS reads back exactly as they were sent.
 	Exact []string `pulumi:"exactParameters"`
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -60,9 +61,10 @@ func (b *builder) addLogGroups(identifier pulumi.StringOutput, part func(parts .
 		if b.plan != nil {
 			c = adopt.Find(b.base, c, func() (adopt.Origin, error) { return b.logGroupOrigin(path) })
 		}
+		retention, keepRetention := c.LogRetention(b.LogRetentionDays)
 		group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-			Name: component.Ptr(path), RetentionInDays: b.base.LogRetention(b.LogRetentionDays, "logs", log), Tags: b.tags,
-		}, pulumi.IgnoreChanges([]string{"kmsKeyId", "logGroupClass"}))
+			Name: component.Ptr(path), RetentionInDays: retention, Tags: b.tags,
+		}, pulumi.IgnoreChanges([]string{"kmsKeyId", "logGroupClass"}), keepRetention, unsent.Refuse(b.base))
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -112,7 +113,7 @@ func (b *builder) addOptionGroup() (err error) {
 	if !b.Disposable {
 		c = c.With(pulumi.RetainOnDelete(true)) // AWS deletes no group that a snapshot names.
 	}
-	if b.optionGroup, err = component.Make(c, awsrds.NewOptionGroup, args, keepName); err == nil {
+	if b.optionGroup, err = component.Make(c, awsrds.NewOptionGroup, args, keepName, unsent.Refuse(b.base)); err == nil {
 		b.groups.Add(b.optionGroup)
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -25,8 +26,7 @@ func (b *builder) addParameterGroups() (err error) {
 	if err != nil {
 		return err
 	}
-	b.groups.Add(b.out.ParameterGroup)
-	if b.tellOfReboot(g, b.out.ParameterGroup.Name); b.kind != clusters {
+	if b.follow(g, b.out.ParameterGroup, b.out.ParameterGroup.Name, "appliedInstanceParameters"); b.kind != clusters {
 		return nil
 	}
 
@@ -35,14 +35,18 @@ func (b *builder) addParameterGroups() (err error) {
 	b.clusterParameterGroup, err = component.Make(b.groupChild(g), awsrds.NewClusterParameterGroup, &awsrds.ClusterParameterGroupArgs{
 		NamePrefix: b.prefix(naming.DBGroup), Description: b.description(), Family: family, Parameters: clusterList, Tags: b.tags,
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		b.follow(g, b.clusterParameterGroup, b.clusterParameterGroup.Name, "appliedParameters")
 	}
-	b.groups.Add(b.clusterParameterGroup)
-	if b.tellOfReboot(g, b.clusterParameterGroup.Name); len(g.declared) > 0 {
-		b.outputs["appliedParameters"] = b.clusterParameterGroup.Name.ApplyT(func(string) ([]string, error) { return b.applied(g) })
+	return err
+}
+
+// follow makes the database wait for a group, and records in an output of the component what AWS has accepted for it.
+func (b *builder) follow(g parameterGroup, group pulumi.CustomResource, name pulumi.StringOutput, output string) {
+	b.groups.Add(group)
+	if b.tellOfReboot(g, name); len(g.declared) > 0 {
+		b.outputs[output] = name.ApplyT(func(string) ([]string, error) { return b.applied(g, group) })
 	}
-	return nil
 }
 
 // parameterInputs returns a group's parameters, with the one for TLS, as either type of group takes them. None stay nil.
@@ -69,7 +73,7 @@ func (b *builder) parameterInputs(g parameterGroup) (awsrds.ParameterGroupParame
 // in AWS. Once a group has been seen to read back exactly, it needs neither that nor the read.
 func (b *builder) groupChild(g parameterGroup) component.Child {
 	parts := []string{"parameters", b.Engine.major()}
-	c := b.ownPart(parts...).With(pulumi.IgnoreChanges([]string{"name", "namePrefix", "description"}))
+	c := b.ownPart(parts...).With(pulumi.IgnoreChanges([]string{"name", "namePrefix", "description"}), unsent.Refuse(b.base))
 	if b.TakeOver != "" {
 		c = adopt.From(c, b.plan, func(p plan) adopt.Origin { return p.parameterGroups[g.token] })
 	}
@@ -78,7 +82,7 @@ func (b *builder) groupChild(g parameterGroup) component.Child {
 		return c
 	}
 	g = b.withTLS(g, state.Child(b.self, b.deployed.ids, "id").tlsOptional())
-	if len(g.edited(stored.Parameters, b.wasApplied(stored.Name))) > 0 {
+	if len(g.edited(stored.Parameters, b.mayBeOmitted(g, stored.Name))) > 0 {
 		return c
 	}
 	if b.base.Ctx.RunningWithMocks() { // They have nothing but the state.
@@ -99,8 +103,8 @@ func (b *builder) groupChild(g parameterGroup) component.Child {
 		return ""
 	}))
 	return c.With(late.Options(live, func(has []parameter, opts *pulumi.ResourceOptions) {
-		// The state agrees with the program, so what is not listed here is taken to be at its default.
-		if len(g.edited(has, func(parameter) bool { return true })) == 0 {
+		// What is not listed here is at its default, unless it is in the state only because an update failed.
+		if len(g.edited(has, b.wasApplied(stored.Name))) == 0 {
 			opts.IgnoreChanges = append(opts.IgnoreChanges, "parameters")
 		}
 	}))
@@ -108,22 +112,30 @@ func (b *builder) groupChild(g parameterGroup) component.Child {
 
 func appliedEntry(group string, p parameter) string { return group + " " + p.Name + "=" + p.Value }
 
-// wasApplied returns a function that reports whether an earlier update set a parameter of a cluster's group.
+// wasApplied returns a function that reports whether an earlier update set a parameter of a group.
 func (b *builder) wasApplied(group string) func(parameter) bool {
 	return func(p parameter) bool {
-		return slices.ContainsFunc(b.deployed.components, func(r storedComponent) bool { return slices.Contains(r.Applied, appliedEntry(group, p)) })
+		entry := appliedEntry(group, p)
+		return slices.ContainsFunc(b.deployed.components, func(r storedComponent) bool {
+			return slices.Contains(r.Applied, entry) || slices.Contains(r.AppliedToInstances, entry)
+		})
 	}
+}
+
+// mayBeOmitted is wasApplied for a group's own outputs, where only a cluster's omits a parameter at its default.
+func (b *builder) mayBeOmitted(g parameterGroup, group string) func(parameter) bool {
+	return func(p parameter) bool { return g.token == clusterParameterGroupToken && b.wasApplied(group)(p) }
 }
 
 // applied returns the record for wasApplied. It goes by the group's outputs, so an update that fails
 // or that skips the group records nothing new.
-func (b *builder) applied(g parameterGroup) (record []string, err error) {
-	group, err := state.Of[storedParameterGroup](b.clusterParameterGroup)
+func (b *builder) applied(g parameterGroup, resource pulumi.CustomResource) (record []string, err error) {
+	group, err := state.Of[storedParameterGroup](resource)
 	values := valuesOf(group.Parameters)
 	var unlisted []string
 	for _, p := range g.declared {
 		if values[p.Name] != p.Value {
-			if !b.wasApplied(group.Name)(p) {
+			if !b.mayBeOmitted(g, group.Name)(p) {
 				continue
 			}
 			unlisted = append(unlisted, p.Name)
@@ -140,7 +152,7 @@ func (b *builder) applied(g parameterGroup) (record []string, err error) {
 func (b *builder) tellOfReboot(g parameterGroup, groupName pulumi.StringOutput) {
 	groupName.ApplyT(func(name string) bool {
 		stored := b.deployed.parameterGroup(g.token, name)
-		waiting := slices.DeleteFunc(g.edited(stored.Parameters, b.wasApplied(name)), b.Engine.dynamic)
+		waiting := slices.DeleteFunc(g.edited(stored.Parameters, b.mayBeOmitted(g, name)), b.Engine.dynamic)
 		if stored.Exists() && len(waiting) > 0 {
 			b.base.Warn(fmt.Sprintf("%s: the edit of %s takes effect at the next reboot, which this update does not cause. Reboot each instance when it suits, with `aws rds reboot-db-instance`.", g.field, strings.Join(waiting, ", ")))
 		}

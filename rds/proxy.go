@@ -18,6 +18,7 @@ import (
 	"github.com/driftless-go/driftless/internal/dbaccess"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/securitygroup"
 	"github.com/driftless-go/driftless/traffic"
 )
@@ -155,9 +156,10 @@ func (b *proxyBuilder) addLogGroup() (err error) {
 	if !b.database.Disposable {
 		c = c.With(pulumi.RetainOnDelete(true))
 	}
+	retention, keepRetention := c.LogRetention(b.logDays)
 	b.out.LogGroup, err = component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-		Name: pulumi.Sprintf("/aws/rds/proxy/%s", b.name), RetentionInDays: b.base.LogRetention(b.logDays, "logs"), Tags: component.Tags(b.tags),
-	})
+		Name: pulumi.Sprintf("/aws/rds/proxy/%s", b.name), RetentionInDays: retention, Tags: component.Tags(b.tags),
+	}, keepRetention, unsent.Refuse(b.base))
 	b.first = append(b.first, b.out.LogGroup) // Otherwise RDS makes its own, which never expires.
 	return err
 }

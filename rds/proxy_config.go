@@ -35,8 +35,9 @@ func newProxyConfig(p *check.Problems, args *ProxyArgs) *proxyConfig {
 		percent:       p.Within("MaxConnectionsPercent", cmp.Or(args.MaxConnectionsPercent, 100), 1, 100),
 		borrowSeconds: checkSeconds(p, "BorrowTimeout", cmp.Or(args.BorrowTimeout, 2*time.Minute), time.Second, 5*time.Minute),
 		idleSeconds:   checkSeconds(p, "IdleTimeout", cmp.Or(args.IdleTimeout, 30*time.Minute), time.Minute, 8*time.Hour),
-		logDays:       p.LogRetention("rds", args.LogRetentionDays),
+		logDays:       args.LogRetentionDays,
 	}
+	p.LogRetention("rds", args.LogRetentionDays)
 	checkTags(p, args.Tags)
 	c.checkUsers(p, args)
 	if c.iam && c.plainText {

@@ -211,7 +211,8 @@ func (c *config) checkFlowLogs(p *check.Problems, given *FlowLogs) {
 	if given == nil {
 		return
 	}
-	c.flowLogs = &FlowLogs{RejectedOnly: given.RejectedOnly, LogRetentionDays: p.LogRetention("vpc", given.LogRetentionDays)}
+	p.LogRetention("vpc", given.LogRetentionDays)
+	c.flowLogs = &FlowLogs{RejectedOnly: given.RejectedOnly, LogRetentionDays: given.LogRetentionDays}
 	if given.BucketARN == nil {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/component"
+	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
@@ -18,9 +19,6 @@ const (
 		`{"Effect":"Allow","Action":"logs:DescribeLogGroups","Resource":"*"}]}`
 )
 
-// flowLogsPart names the flow log, and its log group and role.
-const flowLogsPart = "flowlogs"
-
 // keepName keeps a physical name through a rename of the component.
 var keepName = pulumi.IgnoreChanges([]string{"name", "namePrefix"})
 
@@ -28,7 +26,7 @@ func (v *VPC) addFlowLogs() error {
 	if v.flowLogs == nil {
 		return nil
 	}
-	c := v.part(flowLogsPart)
+	c := v.part("flowlogs")
 	args := &ec2.FlowLogArgs{
 		VpcId: v.ID, TrafficType: pulumi.String("ALL"), Tags: v.named(c.Name, v.tags),
 		LogDestinationType: pulumi.String("s3"), LogDestination: component.Ptr(v.flowLogs.BucketARN),
@@ -49,11 +47,12 @@ func (v *VPC) addFlowLogs() error {
 
 // addLogGroup makes a log group and a role that can write to it, and points args at them.
 func (v *VPC) addLogGroup(c component.Child, args *ec2.FlowLogArgs) (*iam.RolePolicy, error) {
+	retention, keepRetention := c.LogRetention(v.flowLogs.LogRetentionDays)
 	group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
-		NamePrefix: pulumi.String(naming.Prefix(naming.LogGroup, c.Name)), RetentionInDays: v.base.LogRetention(v.flowLogs.LogRetentionDays, flowLogsPart),
+		NamePrefix: pulumi.String(naming.Prefix(naming.LogGroup, c.Name)), RetentionInDays: retention,
 		// Turning flow logs off must not destroy those that there are.
 		SkipDestroy: pulumi.Bool(true), Tags: component.Tags(v.tags),
-	}, keepName)
+	}, keepName, keepRetention, unsent.Refuse(v.base))
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -16,7 +17,7 @@ func named(name string) edit { return func(s *setup) { s.name = name } }
 func under(name string, opts ...pulumi.ResourceOption) edit {
 	return func(s *setup) {
 		parent := &pulumi.ResourceState{}
-		s.err = s.ctx.RegisterComponentResource("acme:index:Shop", name, parent, opts...)
+		s.err = s.ctx.RegisterComponentResource("acme:index:Shop", name, parent, slices.Concat(s.opts, opts)...)
 		s.opts = append(s.opts, pulumi.Parent(parent))
 	}
 }
@@ -38,6 +39,13 @@ func TestRenamesChangeOnlyTags(t *testing.T) {
 	}
 	w.Up(program(under("store"), named("store-api"), image("nginx:1.28"))).WantWrites("RegisterTaskDefinition", "UpdateService")
 	assert.Equal(t, revision[:len(revision)-1]+"2", w.Output("revision"), "the family has stayed")
+}
+
+func TestALongRetentionOutlastsItsArgumentAndARenameTwoLevelsUp(t *testing.T) {
+	w := newWorld(t)
+	w.Up(w.program(under("shop"), under("shop-web"), named("shop-web-api"), func(s *setup) { s.LogRetentionDays = ecs.KeepLogsForever }), unchecked)
+	renamed := w.program(under("store", naming.Formerly("shop")), under("store-web"), named("store-web-api"))
+	w.wantOnly(w.Up(renamed), "CreateTags")
 }
 
 func TestARenameWithAReplacement(t *testing.T) {

@@ -149,7 +149,11 @@ func TestAQueueWorkerConvergesAtEveryCount(t *testing.T) {
 	w.wantOnly(w.Up(w.program(scale(ecs.Autoscale(0, 20, jobs, mail, busy)))), "PutScalingPolicy", "PutMetricAlarm")
 	assert.Equal(t, "0", w.live("desiredCount"))
 
-	w.wantOrder(w.Up(w.program(scale(ecs.Autoscale(1, 20, jobs, mail, busy))), unchecked), "RegisterScalableTarget", "DeleteAlarms", "DeleteScalingPolicy")
+	fewer := w.program(scale(ecs.Autoscale(0, 20, jobs, busy)))
+	w.TryUp(fewer, harness.FailOn("PutMetricAlarm"), harness.NoPreview()).WantError(harness.InjectedFailure)
+	assert.NotEmpty(t, w.UpAfterFailure(fewer).Calls.Named("PutMetricAlarm"))
+
+	w.wantOrder(w.Up(w.program(scale(ecs.Autoscale(1, 20, jobs, busy))), unchecked), "RegisterScalableTarget", "DeleteAlarms", "DeleteScalingPolicy")
 }
 
 func TestControlARawServiceLosesTheTasksThatScalingAdded(t *testing.T) {

@@ -48,7 +48,7 @@ func Hooks(hooks ...proxy.Hook) Option {
 	return option(func(s *settings) { s.hooks = append(s.hooks, hooks...) })
 }
 
-// InjectedFailure is the error code of the call that FailWrite refuses.
+// InjectedFailure is the error code of the calls that FailWrite and FailOn refuse.
 const InjectedFailure = "InjectedFailure"
 
 // FailWrite refuses the step's nth mutating call, counting from 1.
@@ -58,12 +58,26 @@ func FailWrite(n int) Option {
 		s.hooks = append(s.hooks, func(r *proxy.Request, next proxy.Handler) *proxy.Response {
 			if r.Mutates() {
 				if seen++; seen == n {
-					return proxy.Fail(r, InjectedFailure, "the scenario fails this call")
+					return injectedFailure(r)
 				}
 			}
 			return next(r)
 		})
 	})
+}
+
+// FailOn refuses every call with one of these actions.
+func FailOn(actions ...string) Option {
+	return Hooks(func(r *proxy.Request, next proxy.Handler) *proxy.Response {
+		if slices.Contains(actions, r.Action) {
+			return injectedFailure(r)
+		}
+		return next(r)
+	})
+}
+
+func injectedFailure(r *proxy.Request) *proxy.Response {
+	return proxy.Fail(r, InjectedFailure, "the scenario fails this call")
 }
 
 // KillAfter sends SIGKILL to the CLI and its providers once AWS has accepted the step's nth

@@ -86,6 +86,21 @@ func (s *Scenario) Recover(opts ...Option) *Result {
 	return s.Refresh(append([]Option{Flags("--clear-pending-creates")}, opts...)...)
 }
 
+// UpAfterFailure deploys a program as a user does after an update has failed: with a refresh first if
+// the update asks for one. An update that asks must not have taken anything away.
+func (s *Scenario) UpAfterFailure(run pulumi.RunFunc) *Result {
+	s.t.Helper()
+	r := s.TryUp(run, SkipForecast("mocks do not know that the update failed"), Skip(Previewed))
+	if !r.Failed {
+		return r
+	}
+	if early := r.WantError("pulumi refresh").Writes().Named("RevokeSecurityGroupIngress", "PutSecretValue"); len(early) > 0 {
+		s.t.Errorf("the update asks for a refresh only after %v", early.Actions())
+	}
+	s.Refresh()
+	return s.Up(run)
+}
+
 // UpAgain is Up for the program and configuration of the latest up.
 func (s *Scenario) UpAgain(opts ...Option) *Result {
 	s.t.Helper()

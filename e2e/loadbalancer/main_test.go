@@ -97,13 +97,6 @@ func (w *world) https(s *setup) {
 	s.CertificateARN = pulumi.String("arn:aws:iam::" + w.Account() + ":server-certificate/edge")
 }
 
-// failing makes every call of an action fail.
-func failing(service, action string) harness.Option {
-	return harness.Hooks(proxy.On(service, func(r *proxy.Request, _ proxy.Handler) *proxy.Response {
-		return proxy.Fail(r, harness.InjectedFailure, "refused by the test")
-	}, action))
-}
-
 func service(name string, priority int, paths ...string) edit {
 	return func(s *setup) { s.services[name] = ecs.LoadBalancer{Priority: priority, Paths: paths} }
 }

@@ -76,7 +76,7 @@ func TestARenameAndAChangeOfProtocolKeepTheLoadBalancer(t *testing.T) {
 	}, "ModifyListener", "CreateRule", "DeleteRule", "DeleteListener"))
 
 	// A failed change of protocol leaves the old rules, beside which its revert makes new ones.
-	w.TryUp(w.program(plain, api, renamed), harness.NoPreview(), watch, failing(elb, "DeleteRule")).WantError(harness.InjectedFailure)
+	w.TryUp(w.program(plain, api, renamed), harness.NoPreview(), watch, harness.FailOn("DeleteRule")).WantError(harness.InjectedFailure)
 	// NoGap would compare with the program before the one that failed, so watch stands in for it.
 	w.Up(w.program(https, api, renamed), watch, harness.Skip(harness.Converged, harness.NoGap), harness.SkipForecast("mocks do not look for what a failed update has yet to delete"))
 	assert.Contains(t, w.answer("80", "/"), "HTTP_301 HTTPS")
@@ -92,7 +92,7 @@ func TestAServiceChangesToGRPCAfterAFailedAttempt(t *testing.T) {
 		return w.program(w.https, func(s *setup) { s.services["api"] = ecs.LoadBalancer{GRPC: grpc} })
 	}
 	w.Up(speaking(false), unchecked, harness.NoPreview())
-	w.TryUp(speaking(true), harness.NoPreview(), failing("ecs", "UpdateService")).WantError(harness.InjectedFailure)
+	w.TryUp(speaking(true), harness.NoPreview(), harness.FailOn("UpdateService")).WantError(harness.InjectedFailure)
 	w.Up(speaking(false), unchecked, harness.NoPreview(), harness.Flags("--refresh"))
 	assert.Equal(t, w.Output("api"), w.answer("443", "/"))
 

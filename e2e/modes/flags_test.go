@@ -23,13 +23,6 @@ func (r *run) drift() {
 	})
 }
 
-// refusing fails every call of the EC2 actions.
-func refusing(actions ...string) harness.Option {
-	return harness.Hooks(proxy.On("ec2", func(r *proxy.Request, _ proxy.Handler) *proxy.Response {
-		return proxy.Fail(r, harness.InjectedFailure, "the scenario fails this call")
-	}, actions...))
-}
-
 func TestNoPreview(t *testing.T) {
 	r := newRun(t)
 	r.deploy(harness.NoPreview())
@@ -71,9 +64,9 @@ func TestRunProgram(t *testing.T) {
 func TestContinueOnError(t *testing.T) {
 	r := newRun(t)
 	r.deploy(quickly...)
-	r.tryEdit(grow, harness.Flags("--continue-on-error"), refusing("CreateNetworkAclEntry")).WantError(harness.InjectedFailure)
+	r.tryEdit(grow, harness.Flags("--continue-on-error"), harness.FailOn("CreateNetworkAclEntry")).WantError(harness.InjectedFailure)
 	r.finish(unchecked)
-	r.tryEdit(exchange, harness.Flags("--continue-on-error"), refusing("AuthorizeSecurityGroupIngress", "CreateRoute")).WantError(harness.InjectedFailure)
+	r.tryEdit(exchange, harness.Flags("--continue-on-error"), harness.FailOn("AuthorizeSecurityGroupIngress", "CreateRoute")).WantError(harness.InjectedFailure)
 	r.finish()
 }
 

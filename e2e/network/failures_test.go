@@ -7,19 +7,11 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/e2e/harness"
-	"github.com/driftless-go/driftless/e2e/proxy"
 	"github.com/driftless-go/driftless/networkacl"
 	"github.com/driftless-go/driftless/routetable"
 	"github.com/driftless-go/driftless/securitygroup"
 	"github.com/driftless-go/driftless/traffic"
 )
-
-// refusing fails every call of these EC2 actions.
-func refusing(actions ...string) harness.Option {
-	return harness.Hooks(proxy.On("ec2", func(r *proxy.Request, _ proxy.Handler) *proxy.Response {
-		return proxy.Fail(r, harness.InjectedFailure, "refused")
-	}, actions...))
-}
 
 // trio is a group, a table and an ACL, each with an entry for an address.
 type trio struct {
@@ -90,7 +82,7 @@ func TestContinuingOnErrorDeletesNothingOld(t *testing.T) {
 		{"a wider deny", "CreateNetworkAclEntry", func(c *trio) { c.denied = wide }},
 	} {
 		t.Log(edit.name)
-		s.TryUp(program(trioOf(narrow, edit.apply)), refusing(edit.refused), harness.Flags("--continue-on-error"), harness.NoPreview()).
+		s.TryUp(program(trioOf(narrow, edit.apply)), harness.FailOn(edit.refused), harness.Flags("--continue-on-error"), harness.NoPreview()).
 			WantError(harness.InjectedFailure).WantWrites(edit.refused)
 	}
 	s.Up(program(trioOf(wide))).WantChanges(harness.Counts{Create: 3, Delete: 3})
@@ -119,12 +111,12 @@ func TestAKeyedChangeThatFailedElsewhereCanBeReverted(t *testing.T) {
 	before, after := program(trioOf(keyed(wideBlock))), program(trioOf(keyed(otherBlock), failing))
 	s.Up(before, unchecked)
 	for _, flags := range [][]string{nil, {"--refresh"}} {
-		s.TryUp(after, refusing("AllocateAddress"), harness.NoPreview()).WantError(harness.InjectedFailure)
+		s.TryUp(after, harness.FailOn("AllocateAddress"), harness.NoPreview()).WantError(harness.InjectedFailure)
 		assertNoDuplicateSent(t, s.Up(before, harness.Flags(flags...), reverting))
 	}
 
 	// A block that overlaps the old one is routed first, so the old route outlasts the failure.
-	s.TryUp(program(trioOf(keyed(narrowBlock), failing)), refusing("AllocateAddress"), harness.NoPreview()).WantError(harness.InjectedFailure)
+	s.TryUp(program(trioOf(keyed(narrowBlock), failing)), harness.FailOn("AllocateAddress"), harness.NoPreview()).WantError(harness.InjectedFailure)
 	s.TryUp(before, leftover).WantError("first deploy it with the value that that update gave it").WantWrites()
 	s.Up(program(trioOf(keyed(narrowBlock))))
 	s.Up(before).WantChanges(harness.Counts{Update: 1, Replace: 2})

@@ -20,7 +20,7 @@ func TestAGroupThatKeptItsDefaultEgressStopsEveryUpdate(t *testing.T) {
 		_, err := securitygroup.New(ctx, "web", &securitygroup.Args{VpcID: network.ID()})
 		return err
 	})
-	s.TryUp(program, refusing("RevokeSecurityGroupEgress")).WantError(harness.InjectedFailure)
+	s.TryUp(program, harness.FailOn("RevokeSecurityGroupEgress")).WantError(harness.InjectedFailure)
 	s.TryUp(program, harness.NoPreview()).WantError("allows everything out")
 	s.Refresh()
 	refused := s.TryUp(program).WantError("allows everything out")

@@ -133,7 +133,7 @@ func TestThePasswordChangesOnlyOnRequest(t *testing.T) {
 	}).WantNothing()
 
 	rotated := w.cluster(func(a *rds.ClusterArgs) { a.PasswordVersion = 1 })
-	w.TryUp(rotated, refusing("ModifyDBCluster")).WantError("halfway")
+	w.TryUp(rotated, harness.FailOn("ModifyDBCluster")).WantError(harness.InjectedFailure)
 	assert.Equal(t, first, w.only(w.Up(w.cluster(), unchecked), "ModifyDBCluster").Param("MasterUserPassword"), "AWS may have got the new one")
 
 	r := w.Up(rotated)

@@ -33,18 +33,6 @@ func (w *world) wantPasswordInSecret(updates ...*harness.Result) {
 	assert.Equal(w.t, accepted("MasterUserPassword", updates...), w.credentials()["password"])
 }
 
-// finish deploys a program, after a refresh if the update asks for one. An update that asks must take nothing away.
-func (w *world) finish(program pulumi.RunFunc) *harness.Result {
-	w.t.Helper()
-	r := w.TryUp(program, harness.SkipForecast("mocks do not know that the update failed"), harness.Skip(harness.Previewed))
-	if !r.Failed {
-		return r
-	}
-	assert.Empty(w.t, r.WantError("pulumi refresh").Writes().Named("RevokeSecurityGroupIngress", "PutSecretValue").Actions())
-	w.Refresh()
-	return w.Up(program)
-}
-
 // reachable is a database of either kind that one block of clients can reach.
 type reachable struct {
 	modify, portParam string
@@ -87,16 +75,16 @@ func TestAPasswordOrPortThatAWSRefusedOnceIsSentAgain(t *testing.T) {
 			created := w.Up(kind.program(w, 5432, 0), unchecked)
 
 			rotated := kind.program(w, 5432, 1)
-			w.TryUp(rotated, refusing(kind.modify), harness.NoPreview()).WantError("halfway")
+			w.TryUp(rotated, harness.FailOn(kind.modify), harness.NoPreview()).WantError(harness.InjectedFailure)
 			w.wantPasswordInSecret(created)
-			r := w.finish(rotated)
+			r := w.UpAfterFailure(rotated)
 			assert.NotEmpty(t, accepted("MasterUserPassword", r), "the password is sent again")
 			w.wantPasswordInSecret(created, r)
 
 			moved := kind.program(w, 6432, 1)
-			failed := w.TryUp(moved, refusing(kind.modify), harness.NoPreview(), harness.Flags("--continue-on-error")).WantError("halfway")
+			failed := w.TryUp(moved, harness.FailOn(kind.modify), harness.NoPreview(), harness.Flags("--continue-on-error")).WantError(harness.InjectedFailure)
 			assert.Empty(t, failed.Writes().Named("RevokeSecurityGroupIngress", "PutSecretValue").Actions())
-			r = w.finish(moved)
+			r = w.UpAfterFailure(moved)
 			assert.Equal(t, "6432", accepted(kind.portParam, r))
 			assert.Equal(t, "6432", fmt.Sprint(w.credentials()["port"]))
 			assert.Equal(t, []string{kind.modify, "RevokeSecurityGroupIngress"},
@@ -139,4 +127,29 @@ func TestAClusterThatWasBeingCreatedWhenTheCLIWasKilledIsImported(t *testing.T) 
 	assert.Len(t, w.AWS("rds", "DescribeDBClusters", proxy.Params{}).Find(".//DBClusters/DBCluster"), 1)
 	w.Recover()
 	w.Up(w.cluster()).WantNothing()
+}
+
+func TestAnEditOfAGroupThatAWSRefusedOnceIsSentAgain(t *testing.T) {
+	w := newWorld(t, unchecked, harness.NoPreview())
+	edits := []clusterEdit{func(a *rds.ClusterArgs) { a.Parameters = map[string]string{"work_mem": "8192"} }}
+	w.Up(w.cluster(edits...))
+	resend := func(action string, edit clusterEdit) {
+		edits = append(edits, edit)
+		w.TryUp(w.cluster(edits...), harness.FailOn(action)).WantError(harness.InjectedFailure)
+		assert.NotEmpty(t, w.UpAfterFailure(w.cluster(edits...)).Calls.Named(action), action)
+	}
+	resend("ModifyDBClusterParameterGroup", func(a *rds.ClusterArgs) { a.Parameters["work_mem"] = "16384" })
+	resend("ModifyDBClusterParameterGroup", func(a *rds.ClusterArgs) { a.Parameters["log_lock_waits"] = "1" })
+	resend("ResetDBClusterParameterGroup", func(a *rds.ClusterArgs) { a.Parameters = nil })
+	resend("ModifyDBParameterGroup", func(a *rds.ClusterArgs) { a.InstanceParameters = map[string]string{"work_mem": "8192"} })
+	edits = append(edits, func(a *rds.ClusterArgs) { a.InstanceParameters["log_lock_waits"] = "1" })
+	w.TryUp(w.cluster(edits...), harness.FailOn("ModifyDBParameterGroup")).WantError(harness.InjectedFailure)
+	w.UpAgain(harness.Flags("--refresh")).WantWrites("ModifyDBParameterGroup")
+	third := w.addSubnet("c", "10.0.3.0/24")
+	resend("ModifyDBSubnetGroup", func(a *rds.ClusterArgs) { a.SubnetIDs = pulumi.ToStringArray(append(w.subnets, third)) })
+
+	// The refresh records the component's version as the previous one, which it no longer is once the next is written.
+	w.AWS("secretsmanager", "PutSecretValue", proxy.Params{"SecretId": w.Output("secret"), "SecretString": "{}"})
+	w.Refresh()
+	w.wantPasswordInSecret(w.Up(w.cluster(append(edits, func(a *rds.ClusterArgs) { a.PasswordVersion = 1 })...)))
 }

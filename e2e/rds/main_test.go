@@ -127,17 +127,6 @@ func (w *world) only(r *harness.Result, action string) proxy.Call {
 
 func warnings(r *harness.Result) string { return strings.Join(r.Warnings(), "\n") }
 
-// refusing fails every call of an RDS action, with the message "halfway".
-func refusing(action string) harness.Option {
-	service := "rds"
-	if strings.HasSuffix(action, "Service") {
-		service = "ecs"
-	}
-	return harness.Hooks(proxy.On(service, func(r *proxy.Request, _ proxy.Handler) *proxy.Response {
-		return proxy.Fail(r, harness.InjectedFailure, "halfway")
-	}, action))
-}
-
 // unchecked leaves out the check after an update, where the next steps make it anyway.
 var unchecked = harness.Skip(harness.Converged)
 

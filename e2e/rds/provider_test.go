@@ -51,7 +51,7 @@ func TestAServiceIsReleasedOnceItsSecretHasANewPassword(t *testing.T) {
 		}
 	}
 	w.Up(version(0), unchecked)
-	failed := w.TryUp(version(1), refusing("UpdateService")).WantError("halfway")
+	failed := w.TryUp(version(1), harness.FailOn("UpdateService")).WantError(harness.InjectedFailure)
 	assert.Equal(t, []string{"ModifyDBInstance", "PutSecretValue", "UpdateService"}, failed.Writes().Named("ModifyDBInstance", "PutSecretValue", "UpdateService").Actions())
 	retried := w.Up(version(1), harness.SkipForecast("mocks do not know that the update failed"))
 	assert.Equal(t, "true", w.only(retried, "UpdateService").Param("forceNewDeployment"))

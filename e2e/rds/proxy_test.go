@@ -138,8 +138,8 @@ func TestAProxyRecoversFromFailuresAndFollowsADisposableDatabase(t *testing.T) {
 		"ModifyDBProxyTargetGroup": func(a *rds.ProxyArgs) { a.MaxConnectionsPercent = 20 },
 	} {
 		edited := w.proxiedCluster(disposable, edit)
-		w.TryUp(edited, refusing(action), harness.NoPreview(), harness.Flags("--continue-on-error")).WantError("halfway")
-		assert.NotEmpty(t, w.finish(edited).Calls.Named(action), "the edit is sent again")
+		w.TryUp(edited, harness.FailOn(action), harness.NoPreview(), harness.Flags("--continue-on-error")).WantError(harness.InjectedFailure)
+		assert.NotEmpty(t, w.UpAfterFailure(edited).Calls.Named(action), "the edit is sent again")
 	}
 
 	host := w.Output("proxy")

@@ -64,7 +64,9 @@ func TestOptionsConvergeAndFollowAMajorUpgrade(t *testing.T) {
 		return audited("8.4", func(a *rds.InstanceArgs) { a.Options[rds.AuditPlugin] = settings })
 	}
 	w.TryPreview(with(nil)).WantError("has a value for SERVER_AUDIT_EVENTS")
-	w.Up(with(rds.OptionSettings{"SERVER_AUDIT_EVENTS": "CONNECT,QUERY"})).WantWrites("ModifyOptionGroup")
+	queries := with(rds.OptionSettings{"SERVER_AUDIT_EVENTS": "CONNECT,QUERY"})
+	w.TryUp(queries, harness.FailOn("ModifyOptionGroup"), harness.NoPreview()).WantError(harness.InjectedFailure)
+	w.UpAfterFailure(queries).WantWrites("ModifyOptionGroup")
 }
 
 func TestADatabaseNeedsNoDefaultProvider(t *testing.T) {

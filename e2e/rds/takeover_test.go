@@ -155,7 +155,7 @@ func TestAHandMadeClusterIsTakenOverAlsoAfterAFailure(t *testing.T) {
 		WantError(`add {"work_mem": "8192"}`, `has ["backup"]`).WantWrites()
 	assert.Equal(t, 4, w.Preview(w.cluster(kept, takeOver)).Counts().Import)
 
-	wantNothingLost(t, w.TryUp(w.cluster(kept, takeOver), refusing("ModifyDBCluster")).WantError("halfway"))
-	wantNothingLost(t, w.finish(w.cluster(kept, takeOver)))
+	wantNothingLost(t, w.TryUp(w.cluster(kept, takeOver), harness.FailOn("ModifyDBCluster")).WantError(harness.InjectedFailure))
+	wantNothingLost(t, w.UpAfterFailure(w.cluster(kept, takeOver)))
 	w.Up(w.cluster(kept)).WantNothing()
 }

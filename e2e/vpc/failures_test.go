@@ -11,13 +11,6 @@ import (
 	"github.com/driftless-go/driftless/vpc"
 )
 
-// failing makes every call of an action fail.
-func failing(action string) harness.Option {
-	return harness.Hooks(proxy.On("ec2", func(r *proxy.Request, _ proxy.Handler) *proxy.Response {
-		return proxy.Fail(r, harness.InjectedFailure, "refused by the test")
-	}, action))
-}
-
 func TestFailedEditsKeepTheWayToS3AndTheAddress(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
@@ -34,13 +27,13 @@ func TestFailedEditsKeepTheWayToS3AndTheAddress(t *testing.T) {
 
 	t.Log("a subnet stays on its table until the new one has the S3 endpoint")
 	args.Public.SharedTable = true
-	failed := s.TryUp(network, harness.NoPreview(), failing("ModifyVpcEndpoint"), harness.Flags("--continue-on-error")).WantError(harness.InjectedFailure)
+	failed := s.TryUp(network, harness.NoPreview(), harness.FailOn("ModifyVpcEndpoint"), harness.Flags("--continue-on-error")).WantError(harness.InjectedFailure)
 	assert.Empty(t, failed.Calls.Named("ReplaceRouteTableAssociation"))
 	s.Up(network, unchecked).WantWrites("ModifyVpcEndpoint", "ReplaceRouteTableAssociation", "ModifyVpcEndpoint", "DeleteRoute", "DeleteRouteTable")
 
 	t.Log("a failed change of address is reverted in one update, which keeps the gateway")
 	args.NATAddresses = pulumi.StringMap{"a": pulumi.String(s.AWS("ec2", "AllocateAddress", proxy.Params{"Domain": "vpc"}).Text(".//allocationId"))}
-	s.TryUp(network, harness.NoPreview(), failing("ReplaceRoute")).WantError(harness.InjectedFailure)
+	s.TryUp(network, harness.NoPreview(), harness.FailOn("ReplaceRoute")).WantError(harness.InjectedFailure)
 	args.NATAddresses = nil
 	reverted := s.Up(network, harness.Flags("--refresh"))
 	assert.Equal(t, []string{"DeleteNatGateway"}, reverted.Writes().Named("CreateNatGateway", "DeleteNatGateway", "ReleaseAddress").Actions())

@@ -1,13 +1,9 @@
 package component
 
 import (
-	"cmp"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/check"
-	"github.com/driftless-go/driftless/internal/late"
-	"github.com/driftless-go/driftless/internal/logical"
 	"github.com/driftless-go/driftless/internal/state"
 )
 
@@ -19,35 +15,37 @@ type storedLogGroup struct {
 	Days int `pulumi:"retentionInDays"`
 }
 
-// longLivedLogs holds our log groups that keep their logs for longer than the default, by logical name.
-type longLivedLogs struct{ byName map[string][]storedLogGroup }
+// deployedLogs says of our log groups, by logical name, whether they keep logs for longer than the default.
+type deployedLogs struct {
+	longer    map[string]bool
+	anyLonger bool
+}
 
-func loadLongLivedLogs(s *state.State) *longLivedLogs {
-	d := &longLivedLogs{map[string][]storedLogGroup{}}
+func loadLogs(s *state.State) *deployedLogs {
+	d := &deployedLogs{longer: map[string]bool{}}
 	for _, group := range state.All[storedLogGroup](s, "aws:cloudwatch/logGroup:LogGroup") {
-		if state.Ours(group.URN) && (group.Days == forever || group.Days > check.DefaultLogDays) {
-			d.byName[group.URN.Name()] = append(d.byName[group.URN.Name()], group)
+		if name := group.URN.Name(); state.Ours(group.URN) {
+			d.longer[name] = d.longer[name] || group.Days == forever || group.Days > check.DefaultLogDays
+			d.anyLonger = d.anyLonger || d.longer[name]
 		}
 	}
 	return d
 }
 
-// LogRetention turns a LogRetentionDays argument into the input of the log group whose name has these
-// parts. The default never shortens a deployed group's retention, as that would delete logs.
-func (b *Base) LogRetention(days int, parts ...string) pulumi.IntPtrInput {
+// LogRetention turns a LogRetentionDays argument into the input of the log group that c stands for,
+// and an option for it or nil. The default never shortens a deployed group's retention, as that would
+// delete logs. A name that the state lacks may be a rename of any group, which only the engine can follow.
+func (c Child) LogRetention(days int) (pulumi.IntPtrInput, pulumi.ResourceOption) {
 	if days == check.KeepLogsForever {
-		return pulumi.Int(forever)
+		return pulumi.Int(forever), nil
+	} else if days != 0 {
+		return pulumi.Int(days), nil
 	}
-	deployed, err := state.Load(b.Run, loadLongLivedLogs)
-	if days != 0 || err != nil || len(deployed.byName) == 0 { // An error has failed the program.
-		return pulumi.Int(cmp.Or(days, check.DefaultLogDays))
-	}
-	return late.Output[pulumi.IntOutput](late.Go(b.Ctx, b.Self), func(self state.Self) int {
-		for _, own := range self {
-			if group := state.Child(self, deployed.byName[logical.Name(own.Name(), parts...)], parts...); group.Exists() {
-				return group.Days
-			}
+	var keep pulumi.ResourceOption
+	if deployed, err := state.Load(c.base.Run, loadLogs); err == nil { // An error has failed the program.
+		if longer, named := deployed.longer[c.Name]; longer || !named && deployed.anyLonger {
+			keep = pulumi.IgnoreChanges([]string{"retentionInDays"})
 		}
-		return check.DefaultLogDays
-	})
+	}
+	return pulumi.Int(check.DefaultLogDays), keep
 }

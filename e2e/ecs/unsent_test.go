@@ -1,0 +1,52 @@
+package ecs_test
+
+import (
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/driftless-go/driftless/e2e/harness"
+	"github.com/driftless-go/driftless/e2e/proxy"
+	"github.com/driftless-go/driftless/ecs"
+)
+
+func TestAnEditThatAWSRefusedOnceIsSentAgain(t *testing.T) {
+	w := newWorld(t, unchecked, harness.NoPreview())
+	boundary := w.AWS("iam", "CreatePolicy", proxy.Params{
+		"PolicyName": "boundary", "PolicyDocument": `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"}]}`,
+	}).Text(".//Arn")
+	cluster, schedule := ecs.ClusterArgs{}, "rate(1 hour)"
+	scaled := func(least, cpuPercent, morningMost int) edit {
+		window := mornings
+		window.Max = morningMost
+		return scale(ecs.Autoscale(least, 12, ecs.CPUPercent(cpuPercent)).During("mornings", window))
+	}
+	edits := []edit{balanced, scaled(2, 50, 40), func(s *setup) {
+		s.Permissions = []ecs.Statement{{Actions: []string{"s3:GetObject"}, Resources: pulumi.ToStringArray([]string{"arn:aws:s3:::b/*"})}}
+		_, s.err = ecs.NewCluster(s.ctx, "other", &cluster)
+	}, func(s *setup) {
+		s.err = w.task(s.ctx, "report", s.app, func(a *ecs.TaskArgs) { a.Schedule = schedule })
+	}}
+	w.Up(w.program(edits...))
+	resend := func(action string, more ...edit) {
+		edits = append(edits, more...)
+		w.TryUp(w.program(edits...), harness.FailOn(action)).WantError(harness.InjectedFailure)
+		assert.NotEmpty(t, w.UpAfterFailure(w.program(edits...)).Calls.Named(action), action)
+	}
+	resend("ModifyTargetGroup", func(s *setup) { s.LoadBalancer.HealthPath = "/up" })
+	resend("PutRetentionPolicy", func(s *setup) { s.LogRetentionDays = 365 })
+	resend("PutRolePermissionsBoundary", func(s *setup) { s.PermissionsBoundaryARN = pulumi.String(boundary) })
+	resend("ModifyRule", func(s *setup) { s.LoadBalancer.Hosts = []string{"web.example.com"} })
+	resend("SetRulePriorities", func(s *setup) { s.LoadBalancer.Priority = 11 })
+	resend("RegisterScalableTarget", scaled(3, 50, 40))
+	resend("PutScalingPolicy", scaled(3, 60, 40))
+	resend("PutScheduledAction", scaled(3, 60, 50))
+	resend("PutRolePolicy", func(s *setup) { s.Permissions[0].Actions = []string{"s3:PutObject"} })
+	cluster.Insights = ecs.InsightsEnhanced
+	resend("UpdateCluster")
+
+	schedule = "rate(2 hours)"
+	w.TryUp(w.program(edits...), harness.FailWrite(1)).WantError(harness.InjectedFailure)
+	assert.Len(t, w.UpAfterFailure(w.program(edits...)).Writes(), 1)
+}
