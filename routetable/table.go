@@ -158,7 +158,7 @@ func New(ctx *pulumi.Context, name string, args *Args, opts ...pulumi.ResourceOp
 	t.bareID, t.addedRoutes, t.routesViaSubnets = adopted.ID, late.NewGate(t.base.Run), late.NewGate(t.base.Run)
 	t.routeSources = late.NewGate(t.base.Run)
 	t.follower = entries.Follower[match]{Base: t.base, Deployed: &t.deployed.routes, Owner: t.bareID, Overlap: func(_, _ match) bool { return true }, Lock: &t.mu}
-	var importID func(string) (string, error)
+	importID := t.missedMove()
 	if adopted.Imports {
 		t.follower.Existing, importID = t.existingRoute(adopted.Live), associationImport(takeOver, adopted.Live)
 	}

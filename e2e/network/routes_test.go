@@ -1,6 +1,8 @@
 package network_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/driftless-go/driftless/e2e/harness"
 	"github.com/driftless-go/driftless/e2e/proxy"
@@ -142,7 +145,7 @@ func TestChangingTheKindOfTargetIsOneUpdate(t *testing.T) {
 	s.Rounds(1)
 
 	// The state takes the new target although AWS has refused it, and the provider then has nothing to send.
-	s.TryUp(public, refusing("ReplaceRoute")).WantError(harness.InjectedFailure)
+	s.TryUp(public, harness.FailOn("ReplaceRoute")).WantError(harness.InjectedFailure)
 	for _, mode := range []harness.Option{unchecked, harness.NoPreview()} {
 		s.TryUp(public, mode, unsent).WantError("main-route-0.0.0.0_0", "pulumi up --refresh").WantWrites()
 	}
@@ -176,6 +179,34 @@ func TestMovingASubnetIsOneUpdate(t *testing.T) {
 	r := s.Up(on("isolated", "private", "isolated")).WantChanges(harness.Counts{Create: 2, Update: 1, Delete: 2})
 	assertOrder(t, r, "CreateRoute", "ReplaceRouteTableAssociation")
 	s.Destroy()
+}
+
+func TestAMoveThatTheStateMissedCanBeUndone(t *testing.T) {
+	t.Parallel()
+	s, program := newSite(t)
+	on := func(chosen string) pulumi.RunFunc {
+		return program(func(at site) error {
+			for _, name := range []string{"old", "new"} {
+				subnets, gateways := &routetable.Args{VpcID: at.vpc.ID()}, &routetable.Args{VpcID: at.vpc.ID()}
+				if name == chosen {
+					subnets.Subnets, gateways.Gateways = pulumi.StringMap{"a": at.subnet}, pulumi.StringMap{"internet": at.igw}
+				}
+				must(routetable.New(at.ctx, name, subnets))
+				must(routetable.New(at.ctx, name+"-edge", gateways))
+			}
+			return nil
+		})
+	}
+	s.Up(on("old"), unchecked)
+	// A move gives the association a new ID, so a refresh takes it for deleted if the CLI was killed before it recorded that.
+	before := s.Pulumi("stack", "export")
+	s.Up(on("new"), unchecked)
+	file := filepath.Join(t.TempDir(), "state.json")
+	require.NoError(t, os.WriteFile(file, []byte(before), 0o600))
+	s.Pulumi("stack", "import", "--file", file)
+	assert.Empty(t, s.Refresh().State.OfType("RouteTableAssociation"))
+
+	s.Up(on("old"), harness.SkipForecast("mocks have nothing but the state")).WantWrites("ReplaceRouteTableAssociation", "ReplaceRouteTableAssociation")
 }
 
 func TestGatewaysEndpointsAndPropagationConverge(t *testing.T) {

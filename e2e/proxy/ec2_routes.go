@@ -54,6 +54,12 @@ func routeCorrections() []Correction {
 		Actions: []string{"AssociateRouteTable"},
 		Hook:    ec2Check(ec2View.checkNotAssociated),
 	}, {
+		Name:    "gateway-filter",
+		AWS:     "Route tables can be filtered by the gateway that is associated with them.",
+		Source:  "EC2 API Reference, DescribeRouteTables, association.gateway-id",
+		Actions: []string{"DescribeRouteTables"},
+		Hook:    gatewayFilter,
+	}, {
 		Name:    "vgw-propagation",
 		AWS:     "A route table lists the VPN gateways that propagate routes to it.",
 		Source:  "EC2 API Reference, RouteTable, propagatingVgwSet",
@@ -188,6 +194,16 @@ func (v ec2View) checkNotAssociated() *Response {
 		}
 	}
 	return nil
+}
+
+// gatewayFilter relies on moto's filter for subnets, which matches gateways too.
+func gatewayFilter(r *Request, next Handler) *Response {
+	for name := range r.Query {
+		if r.Query.Get(name) == "association.gateway-id" {
+			r.Query.Set(name, "association.subnet-id")
+		}
+	}
+	return next(r)
 }
 
 func gatewayField(r *Request, next Handler) *Response {
