@@ -10,9 +10,10 @@ import (
 
 func TestOfKeepsEveryMessageUpToAFatalOne(t *testing.T) {
 	assert.Empty(t, failure.Of(t, func(testing.TB) {}))
-	assert.Equal(t, "one 2", failure.Of(t, func(t testing.TB) {
+	assert.Equal(t, "one two", failure.Of(t, func(t testing.TB) {
 		t.Errorf("one ")
-		t.Fatalf("%d", 2)
-		t.Errorf("three")
+		for _, report := range []func(string, ...any){t.Fatalf, t.Errorf} {
+			report("%s", "two")
+		}
 	}))
 }
