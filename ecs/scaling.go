@@ -142,7 +142,7 @@ func (s *Service) addScheduledActions(c *config) error {
 			Schedule:             pulumi.String(a.when),
 			Timezone:             pulumi.String(a.timeZone),
 			ScalableTargetAction: appautoscaling.ScheduledActionScalableTargetActionArgs{MinCapacity: pulumi.Int(a.Least), MaxCapacity: pulumi.Int(a.Most)},
-		}, pulumi.DependsOn(previous))
+		}, pulumi.DependsOn(previous), unsent.Refuse(s.base))
 		if err != nil {
 			return err
 		}

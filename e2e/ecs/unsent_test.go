@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
@@ -33,7 +34,9 @@ func TestAnEditThatAWSRefusedOnceIsSentAgain(t *testing.T) {
 		edits = append(edits, more...)
 		w.TryUp(w.program(edits...), harness.FailOn(action)).WantError(harness.InjectedFailure)
 		assert.NotEmpty(t, w.UpAfterFailure(w.program(edits...)).Calls.Named(action), action)
+		w.UpAgain().WantWrites()
 	}
+	resend("ModifyTargetGroupAttributes", func(s *setup) { s.LoadBalancer.DrainTime = 77 * time.Second })
 	resend("ModifyTargetGroup", func(s *setup) { s.LoadBalancer.HealthPath = "/up" })
 	resend("PutRetentionPolicy", func(s *setup) { s.LogRetentionDays = 365 })
 	resend("PutRolePermissionsBoundary", func(s *setup) { s.PermissionsBoundaryARN = pulumi.String(boundary) })
@@ -46,7 +49,22 @@ func TestAnEditThatAWSRefusedOnceIsSentAgain(t *testing.T) {
 	cluster.Insights = ecs.InsightsEnhanced
 	resend("UpdateCluster")
 
+	edits = append(edits, func(s *setup) { s.LoadBalancer.HealthPath = "/ready" })
+	w.TryUp(w.program(edits...), harness.FailOn("ModifyTargetGroup")).WantError(harness.InjectedFailure)
+	edits = append(edits, func(s *setup) { s.LoadBalancer.DrainTime = 88 * time.Second })
+	w.UpAfterFailure(w.program(edits...)).WantWrites("ModifyTargetGroup", "ModifyTargetGroupAttributes")
+
 	schedule = "rate(2 hours)"
 	w.TryUp(w.program(edits...), harness.FailWrite(1)).WantError(harness.InjectedFailure)
 	assert.Len(t, w.UpAfterFailure(w.program(edits...)).Writes(), 1)
+}
+
+func TestTheDefaultDoesNotShortenARetentionFromTheConsole(t *testing.T) {
+	w := newWorld(t, unchecked, harness.NoPreview())
+	group := w.Up(w.program()).State.OfType("LogGroup")[0].Outputs["name"]
+	w.AWS("logs", "PutRetentionPolicy", proxy.Params{"logGroupName": group, "retentionInDays": 400})
+	w.Up(w.program(), harness.Flags("--refresh")).WantWrites()
+	w.AWS("logs", "PutRetentionPolicy", proxy.Params{"logGroupName": group, "retentionInDays": 7})
+	w.Refresh()
+	w.Up(w.program()).WantWrites("PutRetentionPolicy")
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -39,11 +40,11 @@ func Refuse(b *component.Base) pulumi.ResourceOption {
 	return h.option
 }
 
-// check refuses an update whose every edit is in the outputs already. The provider finds no
-// difference then, so only an earlier failure makes the engine ask for it.
+// check refuses an update whose every edit is in the outputs already: the provider finds no difference
+// then, so only an earlier failure makes the engine ask for it. Beside other edits, one such value is enough.
 func check(args *pulumi.ResourceHookArgs) error {
-	was, wanted := resource.NewProperty(args.OldInputs), resource.NewProperty(args.NewInputs)
-	if same(was, wanted) || !stored(was, wanted, resource.NewProperty(args.OldOutputs)) {
+	was, wanted, output := resource.NewProperty(args.OldInputs), resource.NewProperty(args.NewInputs), resource.NewProperty(args.OldOutputs)
+	if same(was, wanted) || !stored(was, wanted, output) && !oneStored(was, wanted, output) {
 		return nil
 	}
 	return fmt.Errorf("an earlier update failed to change %s, and the state has the new values although AWS may not, so the change would not be sent again; run `pulumi up --refresh`, or `pulumi refresh` first",
@@ -82,6 +83,18 @@ func stored(was, wanted, output resource.PropertyValue) bool {
 	return false
 }
 
+// oneStored reports whether a single value, outside any list, is edited to what output has. A refresh
+// copies such a value to the inputs, so it clears the refusal even if no update has failed.
+func oneStored(was, wanted, output resource.PropertyValue) bool {
+	was, wanted, output = plain(was), plain(wanted), plain(output)
+	if wanted.IsObject() {
+		return slices.ContainsFunc(keysOf(wanted), func(key resource.PropertyKey) bool {
+			return oneStored(field(was, key), field(wanted, key), field(output, key))
+		})
+	}
+	return (wanted.IsString() || wanted.IsBool()) && !was.IsNull() && !same(was, wanted) && same(wanted, output)
+}
+
 // same compares as the provider does: an empty value is an absent one, and a list may be a set.
 func same(a, b resource.PropertyValue) bool {
 	a, b = plain(a), plain(b)
@@ -101,6 +114,8 @@ func plain(v resource.PropertyValue) resource.PropertyValue {
 	switch {
 	case v.IsSecret():
 		return plain(v.SecretValue().Element)
+	case v.IsNumber(): // The provider stores a number that may be absent as text.
+		return resource.NewProperty(strconv.FormatFloat(v.NumberValue(), 'f', -1, 64))
 	case v.IsString() && v.StringValue() == "", v.IsArray() && len(v.ArrayValue()) == 0:
 		return resource.NewNullProperty()
 	}

@@ -28,6 +28,9 @@ func TestOnlyAnEditThatIsStoredAlreadyIsRefused(t *testing.T) {
 		"a tag that goes":        {m{"tags": m{"a": "1", "b": "2"}}, m{"tags": m{"a": "1"}}, m{"tags": m{"a": "1", "b": "2"}}, false},
 		"a set in another order": {m{"subnets": []any{"a"}}, m{"subnets": []any{"a", "b"}}, m{"subnets": []any{"b", "a"}}, true},
 		"a default and an edit":  {m{"idle": 1}, m{"idle": 2, "http2": true}, m{"idle": 1, "http2": true}, false},
+		"a number kept as text":  {m{"drain": 60}, m{"drain": 77}, m{"drain": "77"}, true},
+		"a retry and an edit":    {m{"check": m{"path": "/"}, "drain": 1}, m{"check": m{"path": "/up"}, "drain": 2}, m{"check": m{"path": "/up"}, "drain": "1"}, true},
+		"two first tries":        {m{"check": m{"path": "/"}, "drain": 1}, m{"check": m{"path": "/up"}, "drain": 2}, m{"check": m{"path": "/"}, "drain": "1"}, false},
 		"an unknown value":       {m{"nat": "n"}, m{"nat": resource.Computed{}}, m{"nat": "n"}, false},
 		"a secret retry":         {m{"nat": "n"}, m{"nat": &resource.Secret{Element: resource.NewProperty("o")}}, m{"nat": "o"}, true},
 	} {
