@@ -157,10 +157,11 @@ func TestADisposableClusterIsReplacedAndDestroyed(t *testing.T) {
 	assert.Equal(t, "true", w.only(w.Destroy(), "DeleteDBCluster").Param("SkipFinalSnapshot"))
 }
 
-func TestAnExportThatIsResumedKeepsItsLogGroup(t *testing.T) {
+func TestAnExportThatIsResumedKeepsItsLogGroupAndRetention(t *testing.T) {
 	w := newWorld(t)
 	exporting := w.cluster(func(a *rds.ClusterArgs) { a.LogExports = []string{"postgresql"} })
-	assert.Equal(t, []string{"CreateLogGroup", "CreateDBCluster"}, w.Up(exporting, unchecked).Calls.Named("CreateLogGroup", "CreateDBCluster").Actions())
+	forAYear := w.cluster(func(a *rds.ClusterArgs) { a.LogExports, a.LogRetentionDays = []string{"postgresql"}, 365 })
+	assert.Equal(t, []string{"CreateLogGroup", "CreateDBCluster"}, w.Up(forAYear, unchecked).Calls.Named("CreateLogGroup", "CreateDBCluster").Actions())
 	w.Up(w.cluster(), unchecked).WantWrites("ModifyDBCluster")
 	w.subnets = append(w.subnets, w.addSubnet("c", "10.0.3.0/24"))
 	w.Up(exporting).WantWrites("ModifyDBCluster", "ModifyDBSubnetGroup")

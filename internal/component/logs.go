@@ -15,37 +15,31 @@ type storedLogGroup struct {
 	Days int `pulumi:"retentionInDays"`
 }
 
-// deployedLogs says of our log groups, by logical name, whether they keep logs for longer than the default.
-type deployedLogs struct {
-	longer    map[string]bool
-	anyLonger bool
-}
+// shortLived says of our log groups, by logical name, whether all of that name keep logs for less than the default.
+type shortLived map[string]bool
 
-func loadLogs(s *state.State) *deployedLogs {
-	d := &deployedLogs{longer: map[string]bool{}}
+func loadShortLived(s *state.State) *shortLived {
+	groups := shortLived{}
 	for _, group := range state.All[storedLogGroup](s, "aws:cloudwatch/logGroup:LogGroup") {
-		if name := group.URN.Name(); state.Ours(group.URN) {
-			d.longer[name] = d.longer[name] || group.Days == forever || group.Days > check.DefaultLogDays
-			d.anyLonger = d.anyLonger || d.longer[name]
+		name := group.URN.Name()
+		if short, seen := groups[name]; state.Ours(group.URN) && (short || !seen) {
+			groups[name] = group.Days != forever && group.Days < check.DefaultLogDays
 		}
 	}
-	return d
+	return &groups
 }
 
 // LogRetention turns a LogRetentionDays argument into the input of the log group that c stands for,
-// and an option for it or nil. The default never shortens a deployed group's retention, as that would
-// delete logs. A name that the state lacks may be a rename of any group, which only the engine can follow.
+// and an option for it or nil. The default must never shorten a retention, as that would delete logs. So it
+// applies to a new group and to one known to keep less, but not to one that is renamed, imported or edited in the console.
 func (c Child) LogRetention(days int) (pulumi.IntPtrInput, pulumi.ResourceOption) {
 	if days == check.KeepLogsForever {
 		return pulumi.Int(forever), nil
 	} else if days != 0 {
 		return pulumi.Int(days), nil
 	}
-	var keep pulumi.ResourceOption
-	if deployed, err := state.Load(c.base.Run, loadLogs); err == nil { // An error has failed the program.
-		if longer, named := deployed.longer[c.Name]; longer || !named && deployed.anyLonger {
-			keep = pulumi.IgnoreChanges([]string{"retentionInDays"})
-		}
+	if short, err := state.Load(c.base.Run, loadShortLived); err == nil && (*short)[c.Name] { // An error has failed the program.
+		return pulumi.Int(check.DefaultLogDays), nil
 	}
-	return pulumi.Int(check.DefaultLogDays), keep
+	return pulumi.Int(check.DefaultLogDays), pulumi.IgnoreChanges([]string{"retentionInDays"})
 }
