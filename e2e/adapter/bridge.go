@@ -41,6 +41,15 @@ func (l *logRelay) Log(_ context.Context, req *rpc.LogRequest) (*emptypb.Empty, 
 	return &emptypb.Empty{}, nil
 }
 
+// uncancelled lets each call run to its end, or until the connection closes. An update that fails
+// cancels its other calls, on which the bridge panics.
+type uncancelled struct{ *grpc.ClientConn }
+
+// Invoke makes a call that ctx cannot cancel.
+func (c uncancelled) Invoke(ctx context.Context, method string, args, reply any, opts ...grpc.CallOption) error {
+	return c.ClientConn.Invoke(context.WithoutCancel(ctx), method, args, reply, opts...)
+}
+
 func startBridge(ctx context.Context, pool *Pool, env []string, path string, parameters ...string) (_ *bridge, err error) {
 	b := &bridge{pool: pool}
 	defer func() {
@@ -63,7 +72,7 @@ func startBridge(ctx context.Context, pool *Pool, env []string, path string, par
 		return nil, err
 	}
 	b.closers = append(b.closers, func() { _ = conn.Close() })
-	b.ResourceProviderClient = rpc.NewResourceProviderClient(conn)
+	b.ResourceProviderClient = rpc.NewResourceProviderClient(uncancelled{conn})
 	_, err = b.Parameterize(ctx, &rpc.ParameterizeRequest{
 		Parameters: &rpc.ParameterizeRequest_Args{Args: &rpc.ParameterizeRequest_ParametersArgs{Args: parameters}},
 	})
