@@ -155,6 +155,23 @@ func TestFlagsReachTheCommandsThatTakeThem(t *testing.T) {
 	assert.Len(t, s.Destroy().State.OfType("SecurityGroup"), 1)
 }
 
+func TestTargetCannotFollowADependencyThatIsDropped(t *testing.T) {
+	t.Parallel()
+	inOrder := func(first, second string) pulumi.RunFunc {
+		return func(ctx *pulumi.Context) error {
+			before, err := ec2.NewSecurityGroup(ctx, first, nil)
+			if err == nil {
+				_, err = ec2.NewSecurityGroup(ctx, second, nil, pulumi.DependsOn([]pulumi.Resource{before}))
+			}
+			return errors.Join(err, groups("other")(ctx))
+		}
+	}
+	s := harness.New(t)
+	s.Up(inOrder("a", "b"))
+	s.TryUp(inOrder("b", "a"), harness.Flags("--target", "**::other")).WantError("Duplicate resource URN").WantWrites()
+	s.Up(inOrder("b", "a")).WantNothing()
+}
+
 func TestResourcesMoveToAnotherStack(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t, unchecked)

@@ -11,7 +11,8 @@ import (
 
 // engineLimits are the ways in which the engine stops a preview of raw resources too, by the flag that causes each.
 var engineLimits = map[string]*regexp.Regexp{
-	"--target": regexp.MustCompile(`not specified in --target list|could not be found in the stack`),
+	// The third is a subnet that leaves a protected table or ACL, whose lock no longer depends on it.
+	"--target": regexp.MustCompile(`not specified in --target list|could not be found in the stack|Duplicate resource URN '[^']*Association::`),
 	// The second is an excluded create that another resource depends on.
 	"--exclude": regexp.MustCompile(`specified in --exclude list|failed to verify snapshot: .* refers to missing dependency|could not be found in the stack`),
 	// The CLI panics on a component with an alias.
