@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/logs"
 	"github.com/driftless-go/driftless/internal/state"
 	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/securitygroup"
@@ -96,7 +97,7 @@ func (w *workload) addLogGroup() (err error) {
 	}
 	prefix := logGroupPrefix(w.base.Name, w.base.Ctx.Stack())
 	child := w.base.Child()
-	retention, keepRetention := child.LogRetention(w.retentionDays)
+	retention, keepRetention := logs.Retention(w.base, child, w.retentionDays)
 	args := &cloudwatch.LogGroupArgs{
 		NamePrefix:      pulumi.String(prefix),
 		RetentionInDays: retention,

@@ -13,21 +13,22 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/logs"
 	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
 
 func (s *settings) checkLogs(p *check.Problems) {
-	var logs []string
+	var exports []string
 	for i, given := range s.LogExports {
 		log := strings.ToLower(strings.TrimSpace(given))
 		if !slices.Contains(s.Engine.logs, log) {
 			p.Addf(check.Index("LogExports", i), "%s is not a log of %s; choose from %q", check.Quote(given), s.Engine.name, s.Engine.logs)
 		}
-		logs = append(logs, log)
+		exports = append(exports, log)
 	}
-	slices.Sort(logs)
-	s.LogExports = slices.Compact(logs)
+	slices.Sort(exports)
+	s.LogExports = slices.Compact(exports)
 }
 
 func (s *settings) checkMonitoring(p *check.Problems) {
@@ -61,7 +62,7 @@ func (b *builder) addLogGroups(identifier pulumi.StringOutput, part func(parts .
 		if b.plan != nil {
 			c = adopt.Find(b.base, c, func() (adopt.Origin, error) { return b.logGroupOrigin(path) })
 		}
-		retention, keepRetention := c.LogRetention(b.LogRetentionDays)
+		retention, keepRetention := logs.Retention(b.base, c, b.LogRetentionDays)
 		group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
 			Name: component.Ptr(path), RetentionInDays: retention, Tags: b.tags,
 		}, pulumi.IgnoreChanges([]string{"kmsKeyId", "logGroupClass"}), keepRetention, unsent.Refuse(b.base))

@@ -17,6 +17,7 @@ import (
 	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/dbaccess"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/logs"
 	"github.com/driftless-go/driftless/internal/state"
 	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/securitygroup"
@@ -156,7 +157,7 @@ func (b *proxyBuilder) addLogGroup() (err error) {
 	if !b.database.Disposable {
 		c = c.With(pulumi.RetainOnDelete(true))
 	}
-	retention, keepRetention := c.LogRetention(b.logDays)
+	retention, keepRetention := logs.Retention(b.base, c, b.logDays)
 	b.out.LogGroup, err = component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
 		Name: pulumi.Sprintf("/aws/rds/proxy/%s", b.name), RetentionInDays: retention, Tags: component.Tags(b.tags),
 	}, keepRetention, unsent.Refuse(b.base))

@@ -1,12 +1,16 @@
 package vpc
 
 import (
+	"slices"
+
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/cloudwatch"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/iam"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/driftless-go/driftless/internal/component"
+	"github.com/driftless-go/driftless/internal/logs"
+	"github.com/driftless-go/driftless/internal/state"
 	"github.com/driftless-go/driftless/internal/unsent"
 	"github.com/driftless-go/driftless/naming"
 )
@@ -27,12 +31,13 @@ func (v *VPC) addFlowLogs() error {
 		return nil
 	}
 	c := v.part("flowlogs")
-	args := &ec2.FlowLogArgs{
-		VpcId: v.ID, TrafficType: pulumi.String("ALL"), Tags: v.named(c.Name, v.tags),
-		LogDestinationType: pulumi.String("s3"), LogDestination: component.Ptr(v.flowLogs.BucketARN),
-	}
+	trafficType := "ALL"
 	if v.flowLogs.RejectedOnly {
-		args.TrafficType = pulumi.String("REJECT")
+		trafficType = "REJECT"
+	}
+	args := &ec2.FlowLogArgs{
+		VpcId: v.ID, TrafficType: pulumi.String(trafficType), Tags: v.named(c.Name, v.tags),
+		LogDestinationType: pulumi.String("s3"), LogDestination: component.Ptr(v.flowLogs.BucketARN),
 	}
 	if v.flowLogs.BucketARN == nil {
 		policy, err := v.addLogGroup(c, args)
@@ -41,13 +46,30 @@ func (v *VPC) addFlowLogs() error {
 		}
 		c = c.With(pulumi.DependsOn([]pulumi.Resource{policy}))
 	}
-	_, err := component.Make(c, ec2.NewFlowLog, args)
+	deployed, err := state.Load(v.base.Run, loadFlowLogs)
+	if err != nil {
+		return err
+	}
+	// A second flow log of one VPC to the same destination can be refused, with FlowLogAlreadyExists.
+	if slices.ContainsFunc(*deployed, func(l storedFlowLog) bool { return l.URN.Name() == c.Name && l.TrafficType != trafficType }) {
+		c = c.With(pulumi.DeleteBeforeReplace(true))
+	}
+	_, err = component.Make(c, ec2.NewFlowLog, args)
 	return err
+}
+
+type storedFlowLog struct {
+	state.Resource
+	TrafficType string `pulumi:"trafficType"`
+}
+
+func loadFlowLogs(s *state.State) *[]storedFlowLog {
+	return new(state.All[storedFlowLog](s, "aws:ec2/flowLog:FlowLog"))
 }
 
 // addLogGroup makes a log group and a role that can write to it, and points args at them.
 func (v *VPC) addLogGroup(c component.Child, args *ec2.FlowLogArgs) (*iam.RolePolicy, error) {
-	retention, keepRetention := c.LogRetention(v.flowLogs.LogRetentionDays)
+	retention, keepRetention := logs.Retention(v.base, c, v.flowLogs.LogRetentionDays)
 	group, err := component.Make(c, cloudwatch.NewLogGroup, &cloudwatch.LogGroupArgs{
 		NamePrefix: pulumi.String(naming.Prefix(naming.LogGroup, c.Name)), RetentionInDays: retention,
 		// Turning flow logs off must not destroy those that there are.

@@ -59,7 +59,7 @@ func TestAnEditThatAWSRefusedOnceIsSentAgain(t *testing.T) {
 	assert.Len(t, w.UpAfterFailure(w.program(edits...)).Writes(), 1)
 }
 
-func TestTheDefaultDoesNotShortenARetentionFromTheConsole(t *testing.T) {
+func TestTheDefaultDoesNotShortenARetentionThatTheStateMissed(t *testing.T) {
 	w := newWorld(t, unchecked, harness.NoPreview())
 	group := w.Up(w.program()).State.OfType("LogGroup")[0].Outputs["name"]
 	w.AWS("logs", "PutRetentionPolicy", proxy.Params{"logGroupName": group, "retentionInDays": 400})
@@ -67,4 +67,9 @@ func TestTheDefaultDoesNotShortenARetentionFromTheConsole(t *testing.T) {
 	w.AWS("logs", "PutRetentionPolicy", proxy.Params{"logGroupName": group, "retentionInDays": 7})
 	w.Refresh()
 	w.Up(w.program()).WantWrites("PutRetentionPolicy")
+
+	// The state takes the 7 although AWS has refused it.
+	w.Up(w.program(func(s *setup) { s.LogRetentionDays = 365 }))
+	w.TryUp(w.program(func(s *setup) { s.LogRetentionDays = 7 }), harness.FailOn("PutRetentionPolicy")).WantError(harness.InjectedFailure)
+	w.Up(w.program(), harness.Flags("--refresh")).WantWrites()
 }

@@ -102,6 +102,9 @@ func TestNATComesAndGoesAndWhatIsInUseStays(t *testing.T) {
 	s.Refresh()
 	s.Up(network).WantWrites("ReplaceRoute", "DeleteNatGateway", "DisassociateAddress", "ReleaseAddress")
 
+	args.FlowLogs.RejectedOnly = true
+	assert.Equal(t, []string{"DeleteFlowLogs", "CreateFlowLogs"}, s.Up(network, unchecked).Writes().Actions())
+
 	user := s.AWS("ec2", "CreateNetworkInterface", proxy.Params{"SubnetId": s.Output("subnet")}).Text(".//networkInterfaceId")
 	args.Zones = []string{"b"}
 	s.TryPreview(network).WantError("main-private-a", "still in use by network interfaces (1, such as "+user+")")
