@@ -36,8 +36,9 @@ type Server struct {
 
 // Start serves on loopback, in front of the moto server at the URL emulator.
 func Start(emulator string) (*Server, error) {
-	// An empty Transport ignores the caller's proxy variables.
-	s := &Server{emulator: emulator, client: http.Client{Transport: &http.Transport{}}}
+	// A Transport of its own ignores the caller's proxy variables. Moto gets one call at a time, because its
+	// threads import modules on first use, and two that do so together can fail with a deadlock error.
+	s := &Server{emulator: emulator, client: http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}}}
 	var err error
 	s.Server, err = loopback.HTTP(http.HandlerFunc(s.serve))
 	return s, err

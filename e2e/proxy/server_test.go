@@ -6,7 +6,10 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -64,6 +67,20 @@ func TestStrangersAndOtherHostsAreRefused(t *testing.T) {
 	defer elsewhere.Close()
 	through := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: server.Address()})}}
 	assert.Contains(t, post(t, through, elsewhere.URL, server.Open().AccessKey, "Action=DescribeVpcs"), "allows no traffic")
+}
+
+func TestTheEmulatorGetsOneCallAtATime(t *testing.T) {
+	var running atomic.Int32
+	server := start(t, func(http.ResponseWriter, *http.Request) {
+		defer running.Add(-1)
+		assert.EqualValues(t, 1, running.Add(1))
+		time.Sleep(10 * time.Millisecond) // Long enough for another account's call to arrive.
+	})
+	var accounts sync.WaitGroup
+	for range 8 {
+		accounts.Go(func() { assert.True(t, server.Open().Do(proxy.NewRequest("sts", "GetCallerIdentity", nil)).OK()) })
+	}
+	accounts.Wait()
 }
 
 func TestAnEmulatorCrashIsFinal(t *testing.T) {
