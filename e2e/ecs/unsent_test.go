@@ -73,3 +73,17 @@ func TestTheDefaultDoesNotShortenARetentionThatTheStateMissed(t *testing.T) {
 	w.TryUp(w.program(func(s *setup) { s.LogRetentionDays = 7 }), harness.FailOn("PutRetentionPolicy")).WantError(harness.InjectedFailure)
 	w.Up(w.program(), harness.Flags("--refresh")).WantWrites()
 }
+
+func TestALogGroupsKeyIsEditedInPlace(t *testing.T) {
+	w := newWorld(t, harness.NoPreview())
+	const policy = `{"Statement": [{"Effect": "Allow", "Principal": {"Service": "logs.amazonaws.com"}, "Action": "kms:*", "Resource": "*"}]}`
+	withNewKey := func() pulumi.RunFunc {
+		key := w.AWS("kms", "CreateKey", proxy.Params{"Policy": policy}).Text("KeyMetadata.Arn")
+		return w.program(func(s *setup) { s.LogKMSKeyARN = pulumi.String(key) })
+	}
+	w.Up(w.program(), unchecked)
+	w.Up(withNewKey(), unchecked).WantWrites("AssociateKmsKey")
+	w.Up(withNewKey()).WantWrites("AssociateKmsKey")
+	w.TryUp(w.program(), harness.FailOn("DisassociateKmsKey")).WantError(harness.InjectedFailure)
+	w.UpAfterFailure(w.program()).WantWrites("DisassociateKmsKey")
+}

@@ -19,7 +19,37 @@ func logGroupCorrections() []Correction {
 		Source:  "CloudWatch Logs User Guide, Encrypt log data using AWS Key Management Service",
 		Actions: []string{"CreateLogGroup", "AssociateKmsKey"},
 		Hook:    refusing("AccessDeniedException", badLogKey),
+	}, {
+		Name:    "log-group-key-edits",
+		AWS:     "A log group that exists can be given a key or another key, and can lose it.",
+		Source:  "CloudWatch Logs API Reference, AssociateKmsKey and DisassociateKmsKey",
+		Actions: []string{"AssociateKmsKey", "DisassociateKmsKey", "DescribeLogGroups", "DeleteLogGroup"},
+		Hook:    editedLogKeys{}.hook,
 	}}
+}
+
+// editedLogKeys holds the key of each log group whose key has been edited, by name. Moto has no call for that.
+type editedLogKeys map[string]string
+
+func (keys editedLogKeys) hook(r *Request, next Handler) *Response {
+	name := r.Param("logGroupName")
+	switch r.Action {
+	case "DeleteLogGroup":
+		delete(keys, name)
+	case "AssociateKmsKey", "DisassociateKmsKey":
+		if next(r.Sibling("DescribeLogGroups", Params{"logGroupNamePrefix": name})).Text("logGroups.0.logGroupName") != name {
+			return Fail(r, "ResourceNotFoundException", "The specified log group does not exist.")
+		}
+		keys[name] = r.Param("kmsKeyId")
+		return Succeed(r)
+	}
+	response := next(r)
+	for _, group := range objects(response.JSON["logGroups"]) {
+		if key, edited := keys[lookup(group, "logGroupName")]; edited {
+			group["kmsKeyId"] = key
+		}
+	}
+	return response
 }
 
 var (
