@@ -191,7 +191,8 @@ func TestLogGroupsComeFirstAndOutliveTheExport(t *testing.T) {
 
 	stopped := stack.Edit(t, cluster())
 	stopped.AssertNoDataLoss(t)
-	resumed := stopped.After.Edit(t, exporting, answer("aws:cloudwatch/getLogGroups:getLogGroups", map[string]any{"logGroupNames": []any{group.ID}}))
+	resumed := stopped.After.Edit(t, exporting)
+	resumed.AssertDeployable(t)
 	assert.Equal(t, []string{group.Name}, names(resumed.Imports))
 }
 

@@ -3,6 +3,7 @@ package cloud
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftless-go/driftless/stacktest/internal/property"
@@ -109,8 +110,10 @@ var lookups = map[string]compute{
 	},
 	"aws:rds/getSubnetGroup:getSubnetGroup": fromState{types: words{"aws:rds/subnetGroup:SubnetGroup"}, match: fields{"name": "name"}}.answer,
 	"aws:rds/getProxy:getProxy":             fromState{types: words{proxyType}, match: fields{"name": "name"}}.answer,
-	// A database looks for the log groups that RDS makes by itself. The mocks make none.
-	"aws:cloudwatch/getLogGroups:getLogGroups": func(object) values { return values{"logGroupNames": words{}} },
+	"aws:cloudwatch/getLogGroups:getLogGroups": func(o object) values {
+		names := column(o.find(nil, "aws:cloudwatch/logGroup:LogGroup"), "name")
+		return values{"logGroupNames": slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, o.text("logGroupNamePrefix")) })}
+	},
 
 	// Services, roles, keys and secrets.
 	"aws:ecs/getService:getService": fromState{

@@ -69,6 +69,11 @@ func Edit(before *Stack, s Settings, program pulumi.RunFunc) (*Stack, *plan.Plan
 
 func run(before *Stack, s Settings, program pulumi.RunFunc) (*monitor, error) {
 	m := &monitor{Settings: s, cloud: cloud.New(before.Resources), target: s.defaultTarget(), result: Stack{Settings: s, update: before.update + 1}}
+	for _, r := range before.owners {
+		if r.RetainOnDelete && m.cloud.Before(r.Type, r.ID) == nil {
+			m.cloud.Put(r) // It has left the stack, and is still live.
+		}
+	}
 	m.planner = plan.New(plan.Config{
 		Names: s.Names, Behaviours: s.Behaviours, Before: before.Resources, Managing: m.cloud.Before, Redactor: Redactor(s, before.Settings),
 	})
