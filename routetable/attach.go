@@ -138,22 +138,18 @@ func (t *Table) awaitRoutes(routes *late.Gate, field, message string) error {
 	if len(routes.Resources()) == 0 {
 		return nil
 	}
-	done := make(chan error, 1)
-	go func() { done <- routes.Wait() }()
-	for ctx := t.base.Ctx; ; {
-		pending := t.base.Run.Pending()
-		select {
-		case err := <-done:
-			return err
-		case <-time.After(stallTimeout):
-		}
-		switch {
-		case t.base.Run.Pending() != pending:
-		case ctx.DryRun() || ctx.RunningWithMocks():
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = routes.Wait()
+	}()
+	if ctx := t.base.Ctx; t.base.Run.Stalls(done, stallTimeout) {
+		if ctx.DryRun() || ctx.RunningWithMocks() {
 			return t.base.Errorf(field, "%s", message)
-		default:
-			t.stalled.Do(func() { _ = ctx.Log.Info(message, &pulumi.LogArgs{Resource: t}) }) // The wait goes on if the message is lost.
-			return <-done
 		}
+		t.stalled.Do(func() { _ = ctx.Log.Info(message, &pulumi.LogArgs{Resource: t}) }) // The wait goes on if the message is lost.
 	}
+	<-done
+	return err
 }

@@ -40,28 +40,36 @@ func watchReturn(ctx *pulumi.Context) <-chan struct{} {
 	return returned
 }
 
-type deadline struct {
-	once   sync.Once
-	passed chan struct{}
+type returnWait struct{ sync.Once }
+
+// AwaitReturn waits for [Run.Returned], or until the program stalls, as it may itself be waiting for
+// the caller. All callers in a run share one wait.
+func (r *Run) AwaitReturn() {
+	Shared[returnWait](r).Do(func() {
+		quiet := 30 * time.Second
+		if r.ctx.RunningWithMocks() {
+			quiet = 200 * time.Millisecond // Tests often wait for outputs, and no look-up takes time.
+		}
+		r.Stalls(r.Returned(), quiet)
+	})
 }
 
-// AwaitReturn waits for [Run.Returned], but not for ever, as a program may itself be waiting for
-// the caller. All callers in a run share one deadline.
-func (r *Run) AwaitReturn() {
-	d := Shared[deadline](r)
-	d.once.Do(func() {
-		timeout := 30 * time.Second
-		if r.ctx.RunningWithMocks() {
-			timeout = 200 * time.Millisecond // Tests often wait for outputs, and no look-up takes time.
+// Stalls waits until done is closed, and gives up with true once no registration or look-up has begun
+// or finished for the time quiet. It counts short sleeps, so a busy machine that holds up the whole
+// process does not use up that time.
+func (r *Run) Stalls(done <-chan struct{}, quiet time.Duration) bool {
+	const samples = 200
+	for same, last := 0, r.addPending(0); same < samples; same++ {
+		select {
+		case <-done:
+			return false
+		case <-time.After(quiet / samples):
 		}
-		passed := make(chan struct{})
-		d.passed = passed
-		time.AfterFunc(timeout, func() { close(passed) })
-	})
-	select {
-	case <-r.Returned():
-	case <-d.passed:
+		if pending := r.addPending(0); pending != last {
+			same, last = 0, pending
+		}
 	}
+	return true
 }
 
 // WhenIdle runs check once the program has nothing left to declare: its function has returned and
@@ -79,9 +87,6 @@ func (r *Run) WhenIdle(check func() error) error {
 	}()
 	return nil
 }
-
-// Pending returns how many registrations and look-ups the program has begun and not finished.
-func (r *Run) Pending() int { return r.addPending(0) }
 
 // addPending changes the count of calls that the SDK waits for, and returns it. It is negative, and
 // stays so, once the program has ended.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 	"weak"
 
@@ -113,6 +114,24 @@ func TestAwaitReturnLetsGoOfAProgramThatWaitsForIt(t *testing.T) {
 			return nil
 		}
 	}))
+}
+
+func TestAwaitReturnWaitsForASlowProgramThatGoesOnDeclaring(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		require.NoError(t, attached(t, func(run *Run) error {
+			var gaveUp atomic.Bool
+			go func() {
+				run.AwaitReturn()
+				gaveUp.Store(true)
+			}()
+			for range 10 {
+				time.Sleep(150 * time.Millisecond)
+				require.NoError(t, run.WhenIdle(func() error { return nil })) // It stays pending, as a rule that waits does.
+			}
+			assert.False(t, gaveUp.Load())
+			return nil
+		}))
+	})
 }
 
 func TestHandWrittenMocksHaveAnEmptyState(t *testing.T) {
