@@ -69,6 +69,9 @@ type Account struct {
 	// AccessKey selects this account when it signs a request.
 	AccessKey string
 
+	// arrived is read-locked by each call from the provider until it is recorded.
+	arrived sync.RWMutex
+
 	mu        sync.Mutex
 	corrected Handler
 	hooks     []Hook
@@ -87,6 +90,9 @@ func (a *Account) Do(r *Request) *Response {
 func (a *Account) Record(hooks []Hook, work func()) Calls {
 	a.swap(hooks)
 	work()
+	// A call that has arrived and waits its turn must still meet the hooks.
+	a.arrived.Lock()
+	defer a.arrived.Unlock()
 	return a.swap(nil)
 }
 
@@ -99,6 +105,8 @@ func (a *Account) swap(hooks []Hook) Calls {
 }
 
 func (a *Account) record(r *Request) (response *Response) {
+	a.arrived.RLock()
+	defer a.arrived.RUnlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	defer func() {
