@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	emulatorPackages = []string{"moto=5.1.22"}
+	emulatorPackages = []string{"moto=5.1.22", "python=3.14", "werkzeug=3.1", "flask=3.1", "botocore=1.43"}
 	linterPackages   = []string{"golangci-lint=2.12.2", "actionlint=1.7.12"}
 	// providerVersions are the Terraform providers behind pulumi-aws v6 and v7, and pulumi-random v4.
 	providerVersions = map[string]string{"aws": "5.100.0", AWSv7: "6.46.0", "random": "3.9.0"}
