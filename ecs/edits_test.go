@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws"
+	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/cloudwatch"
 	awsecs "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ecs"
+	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/iam"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/assert"
@@ -162,6 +164,20 @@ func TestTakingOverKeepsTheService(t *testing.T) {
 
 	_, err := after.After.TryEdit(t, program(func(s *setup) { s.Capacity = ecs.Spot }))
 	assert.ErrorContains(t, err, "Capacity: this would replace the service")
+}
+
+func TestTakingOverRefusesToDeleteTheExecutionRoleAndLogGroup(t *testing.T) {
+	_, err := stacktest.TryEdit(t, func(ctx *pulumi.Context) error {
+		role := must(iam.NewRole(ctx, "pulls", &iam.RoleArgs{AssumeRolePolicy: pulumi.String("{}")}))
+		logs := must(cloudwatch.NewLogGroup(ctx, "output", nil))
+		definition := must(awsecs.NewTaskDefinition(ctx, "old", &awsecs.TaskDefinitionArgs{
+			Family: pulumi.String("legacy"), ExecutionRoleArn: role.Arn,
+			ContainerDefinitions: pulumi.Sprintf(`[{"name": "app", "logConfiguration": {"options": {"awslogs-group": %q}}}]`, logs.Name),
+		}))
+		return rawService(func(a *awsecs.ServiceArgs) { a.TaskDefinition = definition.Arn })(ctx)
+	}, program(takeOver))
+	assert.ErrorContains(t, err, "Role::pulls'")
+	assert.ErrorContains(t, err, "LogGroup::output'")
 }
 
 func TestTakingOverTellsRegionsApart(t *testing.T) {

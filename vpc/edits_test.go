@@ -239,6 +239,11 @@ func TestFlowLogsMoveToABucketAndKeepTheirLogs(t *testing.T) {
 	assert.Empty(t, plan.After.OfType("aws:iam/role:Role"))
 }
 
+func TestTheFlowLogsRoleTrustsOnlyItsOwnAccount(t *testing.T) {
+	role := stacktest.Run(t, program(vpc.Args{FlowLogs: &vpc.FlowLogs{}})).Get("aws:iam/role:Role", "main-flowlogs")
+	assert.Contains(t, role.Input("assumeRolePolicy"), `"aws:SourceAccount":"123456789012"`)
+}
+
 func TestTheDefaultNeverShortensTheRetentionOfFlowLogs(t *testing.T) {
 	before, after := vpc.FlowLogs{LogRetentionDays: vpc.KeepLogsForever}, vpc.FlowLogs{}
 	stacktest.Edit(t, program(vpc.Args{FlowLogs: &before}), program(vpc.Args{FlowLogs: &after})).AssertNoChanges(t)

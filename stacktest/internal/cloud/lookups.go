@@ -127,7 +127,9 @@ var lookups = map[string]compute{
 		family, _, _ := strings.Cut(revision, ":")
 		found := values{"id": family, "family": family, "arn": o.arn("ecs", "task-definition/"+revision)}
 		if deployed := o.cloud.Before("aws:ecs/taskDefinition:TaskDefinition", family); deployed != nil {
-			found["taskRoleArn"] = property.Get(deployed.Outputs, "taskRoleArn")
+			for _, key := range (words{"taskRoleArn", "executionRoleArn", "containerDefinitions"}) {
+				found[key] = property.Get(deployed.Outputs, key)
+			}
 		}
 		return found
 	},
