@@ -32,7 +32,9 @@ func TestAnAddressEditedInTheConsoleCanBeDeclaredBesideTheOldOne(t *testing.T) {
 				return
 			}
 			// The key would change in place before the other rule could be made.
-			s.TryUp(edit.both).WantError("cannot hand it over").WantWrites()
+			s.TryUp(edit.both).WantError("deploy the former program first").WantWrites()
+			s.Up(edit.before, unchecked, harness.NoPreview())
+			assertNoDuplicateSent(t, s.Up(edit.both))
 		})
 	}
 }

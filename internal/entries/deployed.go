@@ -70,7 +70,7 @@ func (d *Deployed[M]) alias(name string, holder resource.URN, declared func(name
 		return "", nil
 	case holder.Name() != name && (d.Has(name) || state.Ours(holder) && declared != nil && declared(holder.Name())):
 		return "", fmt.Errorf("%s would get the value that %s is deployed with, and AWS cannot hand it over without a duplicate or a gap; "+
-			"keep each value under the key that it has, or move them to keys that are not in use", name, holder.Name())
+			"keep each value under the key that it has, or move them to keys that are not in use. If the value was edited in AWS, deploy the former program first", name, holder.Name())
 	}
 	return holder, nil
 }
