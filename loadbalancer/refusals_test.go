@@ -73,7 +73,7 @@ func TestTheDefaultCertificateMayNotBecomeAnExtraOne(t *testing.T) {
 	before.Edit(t, with(certificate, certificate+"3")).After.Edit(t, with(certificate+"2", certificate+"3")).AssertDeployable(t)
 }
 
-func TestAHostDoesNotLiftAnotherRoutesRefusal(t *testing.T) {
+func TestARouteDoesNotLiftAnothersRefusal(t *testing.T) {
 	forbid := func(path string, hosts ...string) edit {
 		return route(loadbalancer.Route{Hosts: hosts, Paths: []string{path}, To: loadbalancer.Respond(403, "")})
 	}
@@ -81,16 +81,31 @@ func TestAHostDoesNotLiftAnotherRoutesRefusal(t *testing.T) {
 		return service("api", ecs.LoadBalancer{Hosts: []string{"example.com"}, Paths: paths})
 	}
 	_, err := stacktest.Try(t, program(forbid("/v1/admin/*"), api("/v1/*")), stacktest.Preview())
-	assert.ErrorContains(t, err, "would serve the requests that")
+	assert.ErrorContains(t, err, "give that route this host too")
+	for _, edits := range [][]edit{
+		{forbid("/v1/*/admin", "example.com"), api("/v1/customers/*")},
+		{forbid("/admin*"), api("*/export.csv")},
+		{forbid("/*.php"), api("/static/*", "/static/index.php")},
+	} {
+		_, err = stacktest.Try(t, program(edits...))
+		assert.ErrorContains(t, err, "add the paths that fit both")
+	}
 	for name, edits := range map[string][]edit{
 		"refused for that host too": {forbid("/v1/admin/*"), forbid("/v1/admin/*", "example.com"), api("/v1/*")},
 		"served on purpose":         {forbid("/v1/admin/*"), api("/v1/*", "/v1/admin/*")},
 		"all else is refused":       {forbid("/*"), api()},
+		"shared paths are refused":  {forbid("/*.php"), forbid("/static/*.php", "example.com"), api("/static/*")},
+		"shared paths are served":   {forbid("/*.php"), api("/static/*", "/static/*.php")},
 		"a narrower path":           {forbid("/v1/*"), api("/v1/public/*")},
 	} {
 		_, err := stacktest.Try(t, program(edits...))
 		assert.NoError(t, err, name)
 	}
+}
+
+func TestPathsInOneStringAreRefused(t *testing.T) {
+	_, err := stacktest.Try(t, program(service("api", ecs.LoadBalancer{Paths: []string{"/v1/*,/v2/*"}})))
+	assert.ErrorContains(t, err, "give each as an element of its own")
 }
 
 func TestANameThatReturnsUsesItsValidationRecordAgain(t *testing.T) {

@@ -51,6 +51,8 @@ func patterns(p *check.Problems, field string, given []string, want string, shap
 		switch text := fold(value); {
 		case len(text) > maxPattern:
 			p.Addf(check.Index(field, i), "%s is not what this takes; give at most %d characters", check.Quote(value), maxPattern)
+		case strings.Contains(text, ",/"):
+			p.Addf(check.Index(field, i), "%s is a list in one string; give each as an element of its own", check.Quote(value))
 		case !shape.MatchString(text):
 			p.Addf(check.Index(field, i), "%s is not what this takes; give %s", check.Quote(value), want)
 		default:

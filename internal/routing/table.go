@@ -260,8 +260,8 @@ func (t *Table) placeOn(listener string, r *rule) (place, error) {
 	} else if cycle != nil {
 		return place{}, t.Base.Errorf(cycle[0].route.Field, "%s redirects to %s, which leads back to it, so clients would be redirected for ever; change one of the locations", cycle[0].Match, cycle[1].Match)
 	}
-	if refusal := t.bypassedBy(r); refusal != nil {
-		return place{}, t.Base.Errorf(r.route.Field, "%s has the more specific host, and would serve the requests that %s refuses; give that route this host too, or add its path to this route if that is meant", r.Match, refusal.Match)
+	if err := t.checkBypass(r); err != nil {
+		return place{}, err
 	}
 	found := place{priority: r.priority}
 	for _, other := range t.rules {
