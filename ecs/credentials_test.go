@@ -87,6 +87,16 @@ func TestOneArgumentConnectsToADatabase(t *testing.T) {
 	assert.Regexp(t, `"rds-db:connect"\],"Resource":\["arn:aws:rds-db:[^"]+:dbuser:db-\w+/shop"`, stack.Get(policyType, "api-task").Input("policy"))
 }
 
+func TestIAMLoginIsTurnedOffOnlyOnceNoTaskUsesIt(t *testing.T) {
+	off := program(func(s *setup) {
+		s.app.Databases = map[string]ecs.Connection{"DB": {To: newDatabase(s.ctx, func(*rds.InstanceArgs) {})}}
+	})
+	deployed := stacktest.Run(t, using("shop", 0))
+	_, err := deployed.TryEdit(t, off)
+	assert.ErrorContains(t, err, "first deploy them without IAMUser")
+	deployed.Edit(t, using("", 0)).After.Edit(t, off).AssertDeployable(t)
+}
+
 func TestNamesakesUnderDifferentParentsShareADatabase(t *testing.T) {
 	stack := stacktest.Run(t, func(ctx *pulumi.Context) (err error) {
 		db := newDatabase(ctx, func(*rds.InstanceArgs) {})

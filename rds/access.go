@@ -14,6 +14,7 @@ import (
 	"github.com/driftless-go/driftless/internal/check"
 	"github.com/driftless-go/driftless/internal/dbaccess"
 	"github.com/driftless-go/driftless/internal/late"
+	"github.com/driftless-go/driftless/internal/state"
 )
 
 // clientOffer is the unexported name under which components embed their offer.
@@ -142,4 +143,36 @@ func (d *dialect) databaseToOpen(created string) string {
 		return cmp.Or(created, "postgres")
 	}
 	return created
+}
+
+type storedPolicy struct {
+	state.Resource
+	Document string `pulumi:"policy"`
+}
+
+func loadPolicies(s *state.State) *[]storedPolicy {
+	return new(state.All[storedPolicy](s, "aws:iam/rolePolicy:RolePolicy"))
+}
+
+// judgeIAMLogin refuses to turn off IAM login under deployed tasks that use it. They have no
+// password, and the database changes before they are replaced.
+func (b *builder) judgeIAMLogin(f *findings, database storedDatabase) error {
+	if !database.IAM || b.IAMAuthentication {
+		return nil
+	}
+	policies, err := state.Load(b.base.Run, loadPolicies)
+	if err != nil {
+		return err
+	}
+	members := b.deployed.withMembers(database.identifier(), database.ARN)
+	client := state.Find(*policies, func(p storedPolicy) bool {
+		return state.Ours(p.URN) && slices.ContainsFunc(members, func(r storedDatabase) bool {
+			return strings.Contains(p.Document, ":dbuser:"+cmp.Or(r.ClusterResourceID, r.ResourceID)+"/")
+		})
+	})
+	if client.Exists() {
+		f.Addf("IAMAuthentication", "tasks with the deployed policy %s log in with IAM tokens, and would be locked out; "+
+			"first deploy them without IAMUser or rds-db:connect, and turn this off in a later update", check.Quote(client.URN.Name()))
+	}
+	return nil
 }

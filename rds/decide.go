@@ -18,10 +18,11 @@ type existing struct {
 	storageType           string
 	disposable            bool
 	backupDays            int
-	// A look-up gives none of these: the serverless minimum, the group's subnets, and Extended Support.
+	// A look-up gives none of these: the serverless minimum, the group's subnets, Extended Support, and Performance Insights.
 	leastCapacity float64
 	subnets       []string
 	support       string
+	insightsDays  int
 }
 
 // resolved holds the arguments that are inputs. One that is not set is known and empty.
@@ -79,6 +80,7 @@ func (c *config) judge(f *findings, was existing, in resolved) (kept bool) {
 	} else if was.backupDays > c.BackupRetentionDays {
 		f.warnf("BackupRetentionDays goes from %d to %d, so AWS deletes the automated backups that are older than %[2]d days. Take a snapshot first if you need one of them.", was.backupDays, c.BackupRetentionDays)
 	}
+	c.judgeInsights(f, was)
 	if c.pauses && was.leastCapacity == 1 {
 		f.Addf("ServerlessCapacity.Min", "the provider takes a change from 1 to 0 for none; deploy 0.5 first, and then 0")
 	}

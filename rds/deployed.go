@@ -62,6 +62,9 @@ type storedDatabase struct {
 	Authority     string   `pulumi:"caCertIdentifier"`
 	SubnetGroup   string   `pulumi:"dbSubnetGroupName"`
 	ResourceID    string   `pulumi:"resourceId"`
+	Source        string   `pulumi:"replicateSourceDb"`
+	Insights      bool     `pulumi:"performanceInsightsEnabled"`
+	InsightsDays  int      `pulumi:"performanceInsightsRetentionPeriod"`
 	Capacity      struct {
 		Least float64 `pulumi:"minCapacity"`
 	} `pulumi:"serverlessv2ScalingConfiguration"`
@@ -74,6 +77,7 @@ type storedDatabase struct {
 	InstanceDatabase   string `pulumi:"dbName"`
 	InstancePassword   string `pulumi:"password"`
 	ClusterIdentifier  string `pulumi:"clusterIdentifier"`
+	ClusterResourceID  string `pulumi:"clusterResourceId"`
 	ClusterUser        string `pulumi:"masterUsername"`
 	ClusterDatabase    string `pulumi:"databaseName"`
 	ClusterPassword    string `pulumi:"masterPassword"`
@@ -156,6 +160,28 @@ func (d *deployed) database(token, identifier string) storedDatabase {
 	return state.Find(d.databases[token], func(r storedDatabase) bool { return r.identifier() == identifier && state.Ours(r.URN) })
 }
 
+// withMembers returns the cluster or instance with an identifier and an ARN, and its members or replicas.
+func (d *deployed) withMembers(identifier, arn string) (found []storedDatabase) {
+	for _, list := range d.databases {
+		for _, r := range list {
+			if identifier != "" && slices.Contains([]string{r.InstanceIdentifier, r.ClusterIdentifier, r.Source}, identifier) && locationOf(r.ARN) == locationOf(arn) {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+// insightsDays returns the longest that one of the databases keeps the history of Performance Insights.
+func insightsDays(databases ...storedDatabase) (days int) {
+	for _, r := range databases {
+		if r.Insights {
+			days = max(days, r.InsightsDays)
+		}
+	}
+	return days
+}
+
 // holder returns the resource that manages the cluster, instance or member with an ARN.
 func (d *deployed) holder(token, arn string) storedDatabase {
 	return state.Find(d.databases[token], func(r storedDatabase) bool { return r.ARN == arn && arn != "" })
@@ -189,6 +215,7 @@ func (d *deployed) existing(r storedDatabase) existing {
 		vpcID:   d.vpcOf(r.Groups),
 		version: cmp.Or(r.Version, r.AskedVersion), askedVersion: r.AskedVersion,
 		storageGiB: r.StorageGiB, storageType: r.StorageType, disposable: r.SkipsSnapshot && !r.Protected,
-		backupDays: r.BackupDays, leastCapacity: r.Capacity.Least, subnets: named(d.subnetGroups, r.SubnetGroup).Subnets,
+		backupDays: r.BackupDays, insightsDays: insightsDays(d.withMembers(r.identifier(), r.ARN)...),
+		leastCapacity: r.Capacity.Least, subnets: named(d.subnetGroups, r.SubnetGroup).Subnets,
 	}
 }

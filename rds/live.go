@@ -6,6 +6,7 @@ import (
 	awsrds "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/rds"
 
 	"github.com/driftless-go/driftless/internal/component"
+	"github.com/driftless-go/driftless/internal/state"
 )
 
 // live is a database as AWS describes it.
@@ -86,6 +87,18 @@ func (b *builder) describeAll(identifier string) (live, error) {
 
 func (b *builder) lookUpInstance(identifier string) (*awsrds.LookupInstanceResult, error) {
 	return component.Lookup(b.base, awsrds.LookupInstance, &awsrds.LookupInstanceArgs{DbInstanceIdentifier: &identifier})
+}
+
+// readInstance reads a hand-made database's first instance as a resource, since no look-up tells of an instance's
+// IAM login or Performance Insights. It returns the zero record if the arguments turn off neither.
+func (b *builder) readInstance(l live) (storedDatabase, error) {
+	switch {
+	case l.primary != nil && (!b.IAMAuthentication || b.PerformanceInsightsDays == 0):
+		return component.Read[storedDatabase](b.base, awsrds.GetInstance, b.TakeOver, nil, state.AsFound)
+	case l.primary == nil && len(l.members) > 0 && b.PerformanceInsightsDays == 0:
+		return component.Read[storedDatabase](b.base, awsrds.GetClusterInstance, l.members[0].DbInstanceIdentifier, nil, state.AsFound)
+	}
+	return storedDatabase{}, nil
 }
 
 // readParameters reads a group as a resource, since no look-up lists parameters. The answer leaves

@@ -32,11 +32,25 @@ func (s *settings) checkLogs(p *check.Problems) {
 }
 
 func (s *settings) checkMonitoring(p *check.Problems) {
-	if days := s.PerformanceInsightsDays; days != 7 && days != 731 && (days < 0 || days > 731 || days%31 != 0) {
+	if days := s.PerformanceInsightsDays; days != leastInsightsDays && days != 731 && (days < 0 || days > 731 || days%31 != 0) {
 		p.Addf("PerformanceInsightsDays", "AWS does not offer %d; give 7, 731, or a multiple of 31 below that", days)
 	}
 	if s.MonitoringInterval%time.Second != 0 || !slices.Contains([]int{0, 1, 5, 10, 15, 30, 60}, s.monitoringSeconds()) {
 		p.Addf("MonitoringInterval", "AWS does not offer %s; give 1, 5, 10, 15, 30 or 60 times time.Second", s.MonitoringInterval)
+	}
+}
+
+// leastInsightsDays is the history that Performance Insights keeps at no charge.
+const leastInsightsDays = 7
+
+// judgeInsights stops an argument that is left out from discarding a history that someone has paid for.
+func (s *settings) judgeInsights(f *findings, was existing) {
+	switch days := s.PerformanceInsightsDays; {
+	case was.insightsDays <= max(days, leastInsightsDays):
+	case days == 0:
+		f.Addf("PerformanceInsightsDays", "is not set, so the history of up to %d days would be lost; write %[1]d to keep it, or deploy %d first if that is meant", was.insightsDays, leastInsightsDays)
+	default:
+		f.warnf("PerformanceInsightsDays goes from %d to %d, so the history that is older than %[2]d days is lost.", was.insightsDays, days)
 	}
 }
 

@@ -116,6 +116,9 @@ func (b *builder) planEdit(id *random.RandomId) (p plan, err error) {
 		p.before = &was
 		b.judgeOptions(f, b.storedOptions(p.self), was)
 		b.judgeSecretChange(f, p.self, stored)
+		if err := b.judgeIAMLogin(f, stored); err != nil {
+			return p, err
+		}
 		if err := b.judgeSubnets(f, was, in); err != nil {
 			return p, b.base.Errorf("SubnetIDs", "reading from AWS where the database's instances are: %v", err)
 		}

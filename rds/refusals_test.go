@@ -100,6 +100,21 @@ func TestASubnetThatAnInstanceIsInCannotBeDropped(t *testing.T) {
 func TestADefaultNeverShortensRetention(t *testing.T) {
 	assertStops(t, stacktest.Run(t, cluster(func(a *rds.ClusterArgs) { a.BackupRetentionDays = 35 })), cluster(), "BackupRetentionDays", "write 35 to keep them")
 
+	for _, insights := range []func(days int) pulumi.RunFunc{
+		func(days int) pulumi.RunFunc {
+			return cluster(func(a *rds.ClusterArgs) { a.PerformanceInsightsDays = days })
+		},
+		func(days int) pulumi.RunFunc {
+			return instance(func(a *rds.InstanceArgs) { a.PerformanceInsightsDays = days })
+		},
+	} {
+		deployed := stacktest.Run(t, insights(731))
+		assertStops(t, deployed, insights(0), "PerformanceInsightsDays", "write 731 to keep it")
+		lowered := deployed.Edit(t, insights(7)).After
+		assert.Contains(t, strings.Join(lowered.Warnings, ""), "goes from 731 to 7")
+		lowered.Edit(t, insights(0)).AssertDeployable(t)
+	}
+
 	keeping := func(days int) pulumi.RunFunc {
 		exporting := aCluster(func(a *rds.ClusterArgs) { a.LogExports, a.LogRetentionDays = []string{"postgresql"}, days })
 		return proxied(exporting, func(a *rds.ProxyArgs) { a.LogRetentionDays = days })

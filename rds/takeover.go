@@ -11,7 +11,6 @@ import (
 
 	"github.com/driftless-go/driftless/internal/adopt"
 	"github.com/driftless-go/driftless/internal/check"
-	"github.com/driftless-go/driftless/internal/component"
 	"github.com/driftless-go/driftless/internal/late"
 	"github.com/driftless-go/driftless/internal/state"
 )
@@ -36,16 +35,15 @@ func (b *builder) planTakeOver() (p plan, err error) {
 	if i := l.primary; i != nil && i.ReplicateSourceDb != "" && !strings.HasPrefix(i.ReplicateSourceDb, "arn:") {
 		f.Addf("TakeOver", "%s is a replica of %q; take over that one, and list this one in Replicas", b.TakeOver, i.ReplicateSourceDb)
 	}
-	if l.primary != nil && !holder.Exists() && !b.IAMAuthentication {
-		// The look-up of an instance does not tell whether IAM users would be locked out.
-		found, err := component.Read[storedDatabase](b.base, awsrds.GetInstance, b.TakeOver, nil, state.AsFound)
-		if err != nil {
-			return p, b.base.Errorf("TakeOver and IAMAuthentication", "reading %q from AWS: %v", b.TakeOver, err)
+	found := holder
+	if !holder.Exists() {
+		if found, err = b.readInstance(l); err != nil {
+			return p, b.base.Errorf("TakeOver", "reading %q from AWS: %v", b.TakeOver, err)
 		}
-		l.iam = found.IAM
 	}
-	l.askedVersion, l.iam = holder.AskedVersion, l.iam || holder.IAM
+	l.askedVersion, l.iam = holder.AskedVersion, l.iam || found.IAM
 	l.identifier, l.support = b.TakeOver, holder.Support
+	l.insightsDays = insightsDays(append(b.deployed.withMembers(b.TakeOver, l.arn), found)...)
 	if b.judge(f, l.existing, in) {
 		p.before = &l.existing
 	}

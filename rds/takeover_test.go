@@ -82,6 +82,12 @@ func TestTakeOverStopsAtAHarmfulDifference(t *testing.T) {
 	}
 }
 
+func TestTakeOverKeepsTheHistoryOfPerformanceInsights(t *testing.T) {
+	insights := reporting(rawMember, map[string]any{"performanceInsightsEnabled": true, "performanceInsightsRetentionPeriod": 731})
+	_, err := stacktest.Try(t, cluster(takingOver), append(handMade(nil), insights)...)
+	assert.ErrorContains(t, err, "write 731 to keep it")
+}
+
 func TestTakeOverDoesNotGuessBetweenClasses(t *testing.T) {
 	_, err := stacktest.Try(t, cluster(takingOver, func(a *rds.ClusterArgs) { a.Instances["b"] = rds.Member{Class: "db.r7g.large"} }), handMade(nil)...)
 	assert.ErrorContains(t, err, `add "b": "two" to FormerKeys`)
