@@ -2,7 +2,6 @@ package guard_test
 
 import (
 	"testing"
-	"testing/synctest"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/vpc"
@@ -53,17 +52,14 @@ func refuses(t *testing.T, name string, check guard.Check, says string, body fun
 	t.Helper()
 	for mode, opts := range modes {
 		t.Run(name+"/"+mode, func(t *testing.T) {
-			// A timeout decides which of a pair is refused, so a busy machine must not move the clock.
-			synctest.Test(t, func(t *testing.T) {
-				stack, err := stacktest.Try(t, guarded(body), opts...)
-				require.ErrorContains(t, err, "guard."+string(check))
-				assert.ErrorContains(t, err, `"bad"`)
-				assert.ErrorContains(t, err, says)
-				assert.NotContains(t, err.Error(), "\x00")
-				for _, r := range stack.Resources {
-					assert.NotEqual(t, "bad", r.Name)
-				}
-			})
+			stack, err := stacktest.Try(t, guarded(body), opts...)
+			require.ErrorContains(t, err, "guard."+string(check))
+			assert.ErrorContains(t, err, `"bad"`)
+			assert.ErrorContains(t, err, says)
+			assert.NotContains(t, err.Error(), "\x00")
+			for _, r := range stack.Resources {
+				assert.NotEqual(t, "bad", r.Name)
+			}
 		})
 	}
 }
